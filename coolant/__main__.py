@@ -1,5 +1,5 @@
 """`python -m coolant` is the same as `coolant`."""
 
-from coolant.command import main
+from coolant.command.main import main
 
 raise SystemExit(main())

@@ -10,6 +10,12 @@ from typing import BinaryIO
 
 FilePath = str | os.PathLike[str]
 
+PACKAGE = Path(__file__).parent
+# Installing copies the notebooks into the package. In a checkout they are beside it.
+NOTEBOOKS = PACKAGE / "notebooks"
+if not NOTEBOOKS.is_dir():
+    NOTEBOOKS = PACKAGE.parent / "notebooks"
+
 
 def as_path(path: FilePath) -> Path:
     """The path that a caller gave, with `~` spelt out."""

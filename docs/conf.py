@@ -1,9 +1,9 @@
-"""Sphinx settings. Build with `python tools/build_site.py`."""
+"""Sphinx settings. Build with `python docs/site/build.py`."""
 
 project = html_title = "Coolant"
 copyright = "2027, the Coolant authors"
 
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx-mathjax-offline", "web.pages"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx-mathjax-offline", "docs.site.pages"]
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3

@@ -9,11 +9,11 @@ import ast
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
 
 import nbformat
 
-ROOT = Path(__file__).parent.parent
+from tests import ROOT
+
 NOTE = re.compile(r"<!-- numbers(?: from (\w+))?:(.*?)-->", re.DOTALL)
 NUMBER = re.compile(
     r"(?:(?<![\w.)}])[−-]|(?<![\w.]))(?:\d{1,3}(?:(?:,|\{,\})\d{3})+(?!\d)|\d+)(?:\.\d+)?"
@@ -140,8 +140,13 @@ def passages(path):
 
 def published():
     """Every file whose prose may quote a result."""
-    patterns = ["notebooks/*.ipynb", "coolant/exercises/questions/*.toml", "docs/*.md", "README.md"]
-    patterns.append("notebooks/glossary.md")
+    patterns = [
+        "notebooks/*.ipynb",
+        "notebooks/solutions/questions/*.toml",
+        "docs/*.md",
+        "README.md",
+    ]
+    patterns += ["docs/*.md", "README.md"]
     return [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 SCRIPT = """
 import pathlib, coolant
-from coolant.command import main
+from coolant.command.main import main
 run = coolant.experiment(epochs=3)
 print(run, run.test_report(), coolant.search(None, None, [2, 3], epochs=3), sep="\\n")
 main(["init", "курс 冷却"])

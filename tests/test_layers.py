@@ -3,13 +3,14 @@
 import ast
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parent.parent / "coolant"
+from tests import ROOT
+
+PACKAGE = ROOT / "coolant"
 LAYERS = [
-    {"console", "version", "files", "core"},
+    {"version", "files", "core"},
     {"progress", "returning"},
     {"tables"},
     {"cooling", "shaft"},
@@ -17,8 +18,7 @@ LAYERS = [
     {"views"},
     {"weather", "sensors", "fleet"},
     {"widgets"},
-    {"exercises"},
-    {"delivery", "project"},
+    {"exercises", "solutions"},
     {"command", "__main__", "__init__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
@@ -34,7 +34,7 @@ def imported_by(path):
 
 @pytest.mark.parametrize("layer", sorted(LEVEL))
 def test_imports_run_one_way(layer):
-    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/*.py")]
+    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
     assert paths
     for path in paths:
         for library, *inner in (name.split(".") for name in imported_by(path)):

@@ -5,9 +5,9 @@ import re
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+from tests import ROOT
+
 ABSENT = ("pandas", "matplotlib", "PIL", "threadpoolctl")
 
 

@@ -3,15 +3,14 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 import coolant
 from coolant import progress
 from coolant.views import folded
+from tests import FIXTURES
 
-FIXTURES = Path(__file__).parent / "fixtures"
 TARGETS = [21.5, 19.25, 30.0]
 
 

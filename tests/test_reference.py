@@ -3,11 +3,11 @@
 import ast
 import re
 from importlib import import_module
-from pathlib import Path
 
 import nbformat
 
-ROOT = Path(__file__).parent.parent
+from tests import ROOT
+
 ROWS = re.findall(
     r"(?m)^\| `(coolant[.\w]*)` \|(.*)", (ROOT / "docs/reference.md").read_text("utf-8")
 )

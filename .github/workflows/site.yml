@@ -24,7 +24,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: pip install ".[docs]" && python tools/build_site.py
+      - run: pip install ".[docs]" && python docs/site/build.py
       - uses: actions/upload-pages-artifact@v4
         with:
           path: build/site

@@ -1,4 +1,4 @@
-"""Exercises that say what went wrong. The solutions are in the `ch…` modules beside this one."""
+"""Exercises that say what went wrong. The solutions are in notebooks/solutions/."""
 
 import os
 from dataclasses import replace
@@ -7,11 +7,11 @@ from typing import Any
 
 from coolant import progress as store
 from coolant.exercises import cards, catalogue, record
-from coolant.exercises.capstone import stopping_trials
 from coolant.exercises.declare import Exercise, Function
 from coolant.exercises.judge import Verdict, judge
 from coolant.exercises.typed_in import check_source
 from coolant.files import FilePath
+from coolant.solutions.capstone import stopping_trials
 from coolant.views.markup import Output
 
 __all__ = [

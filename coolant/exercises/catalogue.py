@@ -10,11 +10,14 @@ from pathlib import Path
 from coolant.core.checks import one_of
 from coolant.exercises.declare import Answer, Exercise, Question, Right, Wrong
 from coolant.exercises.source import as_typed
+from coolant.files import NOTEBOOKS
+
+SOLUTIONS = NOTEBOOKS / "solutions"
 
 
 def modules() -> dict[str, Path]:
     """Each chapter's file by its key: "03" for ch03_backprop.py, "capstone" for capstone.py."""
-    paths = sorted(Path(__file__).parent.glob("*.py"))
+    paths = sorted(SOLUTIONS.glob("*.py"))
     found = [(re.match(r"ch(\d\d)_|capstone", path.name), path) for path in paths]
     return dict(sorted((match[1] or match[0], path) for match, path in found if match))
 
@@ -35,14 +38,14 @@ def find(name: str) -> Exercise:
         close = get_close_matches(name, known, 1)
         advice = f"Did you mean {close[0]!r}?" if close else "exercises.progress() lists them all."
         raise ValueError(f"There is no exercise called {name!r}. {advice}")
-    return getattr(import_module(f"coolant.exercises.{known[name].stem}"), name)
+    return getattr(import_module(f"coolant.solutions.{known[name].stem}"), name)
 
 
 def questions(chapter: str) -> list[Question]:
     """The questions that close a chapter: its file in `questions/`, or its module's `QUESTIONS`."""
-    files = {path.stem: path for path in Path(__file__).parent.glob("questions/*.toml")}
+    files = {path.stem: path for path in SOLUTIONS.glob("questions/*.toml")}
     if one_of("chapter", chapter, sorted({*files, *modules()})) not in files:
-        module = import_module(f"coolant.exercises.{modules()[chapter].stem}")
+        module = import_module(f"coolant.solutions.{modules()[chapter].stem}")
         return getattr(module, "QUESTIONS", [])
     entries = tomllib.loads(files[chapter].read_text(encoding="utf-8"))["question"]
     return [Question(_unwrapped(each["text"]), *map(_answer, each["answer"])) for each in entries]

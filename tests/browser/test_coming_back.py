@@ -1,18 +1,17 @@
 """A learner who stops: the server, a cell or a training run."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 import coolant
+from tests import ROOT
 
 from .driver import reopen
 from .server import jupyter_server
 
 pytestmark = pytest.mark.browser
 
-CHAPTER = Path(__file__).parents[2] / "notebooks" / "05_training_lab.ipynb"
+CHAPTER = ROOT / "notebooks" / "05_training_lab.ipynb"
 LONG_RUNS = "import coolant\nlabs = [*globals().get('labs', []), coolant.lab(hidden=500)]\nlabs[-1]"
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from coolant.delivery.course_folder import hand_out
+from coolant.command.course_folder import hand_out
 
 from .driver import Notebook, new_page
 from .server import Server, free_port, private_environment, wait_for

@@ -1,14 +1,13 @@
 """Exercises, questions and the widgets of chapters 01 and 02, in JupyterLab."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from coolant.exercises.record import passes
+from tests import ROOT
 
 pytestmark = pytest.mark.browser
-CHAPTER = Path(__file__).parents[2] / "notebooks" / "01_data_generator.ipynb"
+CHAPTER = ROOT / "notebooks" / "01_data_generator.ipynb"
 
 
 def test_feedback_and_both_explorers(open_notebook):

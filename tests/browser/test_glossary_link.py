@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.quotes import ROOT
+from tests import ROOT
 
 pytestmark = pytest.mark.browser
 

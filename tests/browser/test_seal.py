@@ -2,17 +2,16 @@
 
 import json
 import re
-from pathlib import Path
 
 import nbformat
 import pytest
 
 import coolant
-from tests import quotes
+from tests import ROOT, quotes
 
 pytestmark = pytest.mark.browser
 
-CHAPTERS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 # Three significant digits or more. Shorter numbers turn up anywhere by chance.
 SCORE = re.compile(r"(?<![\d.])(?:0\.0*[1-9]\d{2,}|[1-9]\.\d{2,}|[1-9]\d+\.\d+)(?!\d)")
 PARTS = ("everything", "results", "innocent", "sealed")

@@ -37,7 +37,7 @@ def hub(folder, install, password):
     settings = private_environment(folder)["JUPYTERLAB_SETTINGS_DIR"]
     next(folder.rglob("notification.jupyterlab-settings")).unlink()  # as for a new learner
     text = CONFIGURATION.format(
-        shipped=str(ROOT / "hub/jupyterhub_config.py"),
+        shipped=str(ROOT / "docs/jupyterhub_config.py"),
         password=password,
         homes=str(folder / "homes/{username}"),
         environment=install.environment | {"JUPYTERLAB_SETTINGS_DIR": settings},

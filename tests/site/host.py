@@ -14,7 +14,7 @@ SUBFOLDER = "/someone/coolant/"
 
 
 def build(folder):
-    command = [sys.executable, ROOT / "tools/build_site.py", folder]
+    command = [sys.executable, ROOT / "docs/site/build.py", folder]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return folder

@@ -7,8 +7,8 @@ import json
 import sys
 from pathlib import Path
 
-from web.kernel.cells import code_cells
-from web.kernel.session import Session
+from docs.site.kernel.cells import code_cells
+from docs.site.kernel.session import Session
 
 ABSENT = "pandas matplotlib PIL threadpoolctl chardet openpyxl python_calamine scipy"
 

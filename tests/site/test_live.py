@@ -11,7 +11,7 @@ from selenium.webdriver import Keys
 import coolant
 from coolant import progress
 from coolant.exercises import catalogue
-from web.kernel.cells import code_cells
+from docs.site.kernel.cells import code_cells
 
 from ..browser.webdriver import started
 from .host import ROOT, hosted

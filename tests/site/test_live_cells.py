@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from coolant.exercises import catalogue
-from web.kernel import cells
+from docs.site.kernel import cells
 
 from .host import ROOT
 

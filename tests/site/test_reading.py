@@ -16,7 +16,7 @@ from .host import ROOT
 
 pytestmark = pytest.mark.deployment
 WIDTH = 390
-AXE = ROOT / "web/node_modules/axe-core/axe.min.js"
+AXE = ROOT / "docs/site/node_modules/axe-core/axe.min.js"
 UNREADABLE = """() => {
   document.querySelectorAll('details').forEach(fold => fold.open = true);
   const faults = [];
@@ -150,7 +150,7 @@ def test_a_page_opened_from_a_disk_says_why_it_cannot_come_alive(site, phone):
 
 
 def test_a_build_without_node_says_what_is_missing(tmp_path):
-    command = [sys.executable, ROOT / "tools/build_site.py", tmp_path]
+    command = [sys.executable, ROOT / "docs/site/build.py", tmp_path]
     done = subprocess.run(command, env={"PATH": ""}, capture_output=True, encoding="utf-8")
     assert done.returncode == 1
     assert "Install Node.js" in done.stderr

@@ -1,0 +1,1 @@
+"""The `coolant` command: copy, open and upgrade the course, and the tools for a class."""

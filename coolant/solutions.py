@@ -1,0 +1,5 @@
+"""Lets `coolant.solutions.ch03_backprop` and its like be imported from notebooks/solutions/."""
+
+from coolant.files import NOTEBOOKS
+
+__path__ = [str(NOTEBOOKS / "solutions")]

@@ -1,0 +1,41 @@
+"""Checks, quizzes and progress, and the widgets of chapters 01 and 02."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from coolant.exercises import cards, catalogue
+from coolant.exercises.assignment import write_assignments
+from coolant.exercises.judge import judge
+from coolant.exercises.record import progress_report
+from coolant.widgets.generator import generator_explorer
+from coolant.widgets.leak import leak_explorer
+from tests import ROOT
+from tests.benchmarks.harness import Row, medians, timed
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def measure() -> Iterator[Row]:
+    names = [name for chapter in catalogue.modules() for name in catalogue.names_in(chapter)]
+    every = [catalogue.find(name) for name in names]
+    times = medians(*(partial(judge, each, each.mistakes[0].function) for each in every), repeats=3)
+    seconds, slowest = max(zip(times, names, strict=True))
+    yield Row(f"diagnose a wrong answer, slowest of {len(names)} exercises ({slowest})", seconds)
+
+    rows = catalogue.find("make_rows")
+    larger = replace(rows, cases=lambda: [(draws.repeat(10, 0),) for (draws,) in rows.cases()])
+    for size, exercise in [("240", rows), ("2,400", larger)]:
+        wrong = exercise.mistakes[0].function
+        yield timed(f"diagnose make_rows, {size} rows", partial(judge, exercise, wrong))
+    yield timed("quiz", lambda: cards.quiz_card(catalogue.questions("02")))
+    with tempfile.TemporaryDirectory() as folder:
+        yield timed("progress, all chapters", lambda: progress_report(folder))
+        yield timed("assignments, all chapters", lambda: write_assignments(NOTEBOOKS, folder), 1)
+
+    explorer = generator_explorer()
+    for count in (240, 2400):
+        explorer.count.value = count
+        yield timed(f"generator explorer, one move in the kernel, {count:,} rows", explorer.draw)
+    yield timed("leak explorer, one move in the kernel", leak_explorer().draw)

@@ -1,0 +1,138 @@
+"""The `coolant` command, and the promise that a learner's work is never overwritten."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import coolant
+from coolant.command import course_folder, launch, self_check
+from coolant.command.main import main
+from coolant.exercises.record import passes
+from coolant.progress import save_pass
+from tests import ROOT
+
+FIRST, SECOND = "00_start_here.ipynb", "01_data_generator.ipynb"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "мій курс 冷却"
+
+
+def test_init_copies_every_notebook(folder, capsys):
+    assert main(["init", str(folder)]) == 0
+    published = sorted((ROOT / "notebooks").glob("*.ipynb"))
+    assert [path.read_bytes() for path in sorted(folder.glob("*.ipynb"))] == [
+        path.read_bytes() for path in published
+    ]
+    assert f"Copied {len(published)} notebooks" in capsys.readouterr().out
+    main(["init", str(folder)])
+    assert "up to date" in capsys.readouterr().out
+
+
+def test_a_folder_where_a_script_saved_a_pass_is_not_the_course(tmp_path, monkeypatch, capsys):
+    (scripts := tmp_path / "scripts").mkdir()
+    save_pass("scale", scripts)
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.chdir(scripts)
+    assert main(["init"]) == 0
+    assert (tmp_path / "coolant-course" / FIRST).exists() and not (scripts / FIRST).exists()
+    assert main(["progress", str(scripts)]) == 0
+    assert "passed 1 of" in capsys.readouterr().out
+
+
+def test_it_starts_in_a_folder_that_it_cannot_write_to(folder, monkeypatch, capsys):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    main(["init", str(folder)])
+    (folder / FIRST).unlink()
+    (folder / SECOND).write_bytes((folder / SECOND).read_bytes() + b" ")
+    opened = []
+    monkeypatch.setattr(course_folder, "replacing", refuse)
+    monkeypatch.setattr(launch, "lab", lambda chapter, options: opened.append(chapter))
+    assert main(["start", str(folder)]) == 0
+    assert opened == [folder / SECOND]
+    assert "Permission denied" in capsys.readouterr().out
+
+
+def test_restore_keeps_every_old_copy(folder):
+    main(["init", str(folder)])
+    for chapter, work in [("1", b"monday"), (SECOND, b"tuesday")]:
+        (folder / SECOND).write_bytes(work)
+        assert main(["restore", chapter, str(folder)]) == 0
+    versions = [path.read_bytes() for path in sorted(folder.glob("01_*"))]
+    assert versions == [course_folder.originals()[1].read_bytes(), b"monday", b"tuesday"]
+
+
+def test_mistakes_get_a_message_and_no_traceback(folder, tmp_path, capsys):
+    (tmp_path / "file").touch()
+    main(["init", str(tmp_path)])
+    assert main(["restore", "99", str(tmp_path)]) == 1
+    assert main(["restore", "00", str(folder)]) == 1
+    assert main(["init", str(tmp_path / "file")]) == 1
+    said = capsys.readouterr().err
+    assert "no chapter '99'" in said and "no course in" in said and "file" in said
+
+
+def test_progress_lists_exercises_of_a_new_folder(folder, capsys):
+    main(["init", str(folder)])
+    assert main(["progress", str(folder)]) == 0
+    assert "fit_scaler" in capsys.readouterr().out
+
+
+def test_progress_of_a_class(tmp_path, capsys):
+    first, second, *_ = passes(tmp_path)["02"]
+    layouts = {"=ada": "coolant-course", "Мія": "coolant/notebooks", "bo": "notebooks"}
+    for (learner, layout), passed in zip(layouts.items(), [[first], [first], []], strict=True):
+        (course := tmp_path / "home" / learner / layout).mkdir(parents=True)
+        (course / FIRST).touch()
+        for name in passed:
+            save_pass(name, course)
+    (tmp_path / "home/absent").mkdir()
+    save_pass(first, tmp_path / "home")  # the teacher's own
+    table = tmp_path / "class.csv"
+    for folders in ([tmp_path / "home"], sorted(tmp_path.glob("home/[!.]*"))):
+        assert main(["progress", *map(str, folders), "--csv", str(table)]) == 0
+        said = capsys.readouterr().out
+        assert f"2 of 3  {second} in 02" in said and "Left out absent" in said
+        rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
+        assert {row["learner"]: row["total"] for row in rows} == {
+            "'=ada": "1",
+            "bo": "0",
+            "Мія": "1",
+        }
+    table.write_text("my marks")
+    assert main(["progress", str(tmp_path / "home"), "--csv", str(table)]) == 1
+    assert table.read_text() == "my marks"
+
+
+def test_check_names_a_kernel_that_is_in_the_way(tmp_path, monkeypatch):
+    (old := tmp_path / "kernels/python3/kernel.json").parent.mkdir(parents=True)
+    old.write_text(json.dumps({"argv": [str(tmp_path / "gone")], "display_name": "Old"}))
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "0")
+    passed, sentence = self_check.kernel()
+    assert not passed and f"{old} is in the way" in sentence
+
+
+def test_check_passes_here(capsys):
+    assert main(["check"]) == 0
+    said = capsys.readouterr().out
+    assert "0.024146" in said and "ready" in said
+
+
+def test_check_names_a_wrong_number_a_missing_kernel_and_missing_widgets(monkeypatch, capsys):
+    def no_kernel(**_):
+        raise self_check.NoSuchKernel("python3")
+
+    experiment = coolant.experiment
+    monkeypatch.setattr(coolant, "experiment", lambda **_: experiment(epochs=3))
+    monkeypatch.setattr(self_check, "run_kernel", no_kernel)
+    monkeypatch.setattr(self_check, "jupyter_path", lambda *_: [])
+    assert main(["check"]) == 1
+    problems = [line for line in capsys.readouterr().out.splitlines() if line.startswith("PROBLEM")]
+    for words in ("Training MSE", "ipykernel install", "jupyterlab_widgets"):
+        assert any(words in line for line in problems)

@@ -1,0 +1,262 @@
+"""A newer edition reaches every chapter, and a learner's work comes along."""
+
+import json
+import shutil
+import zipfile
+from itertools import count
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from coolant.command import course_folder, merge
+from coolant.command.course_folder import hand_out, originals, stopped_in
+from coolant.command.main import main
+from coolant.progress import has_passed
+from tests import FIXTURES
+
+FIRST, SECOND = "00_start_here.ipynb", "01_data_generator.ipynb"
+
+
+def stub(name, body="..."):
+    return f'def {name}(x):\n    {body}\n\n\nexercises.check("{name}", {name})'
+
+
+def write(path, **sources):
+    cells = [
+        (new_markdown_cell if source.startswith("#") else new_code_cell)(source, id=key)
+        for key, source in sources.items()
+    ]
+    nbformat.write(new_notebook(cells=cells), path)
+
+
+def read(path):
+    nbformat.validate(json.loads(path.read_bytes()))
+    return nbformat.read(path, as_version=4)
+
+
+def sources(path):
+    return [cell.source for cell in read(path).cells if not cell.source.startswith("Updated")]
+
+
+def chapter(folder, key):
+    return folder / next(path.name for path in originals() if path.name.startswith(key))
+
+
+@pytest.fixture
+def release(tmp_path, monkeypatch):
+    """A course of two notebooks, which a test may rewrite to play an upgrade."""
+    paths = [tmp_path / FIRST, tmp_path / SECOND]
+    write(paths[0], title="# One", size="H = 6", a=stub("a"), end="# End")
+    write(paths[1], title="# Two", b=stub("b"))
+    monkeypatch.setattr(course_folder, "originals", lambda: paths)
+    return paths
+
+
+@pytest.fixture
+def folder(tmp_path, release):
+    hand_out(tmp_path / "мій курс 冷却")
+    return tmp_path / "мій курс 冷却"
+
+
+@pytest.fixture
+def released(tmp_path):
+    """Made by the first release's `coolant init`, then worked in. All but 00 were saved."""
+    zipfile.ZipFile(FIXTURES / "course-folder-v1.zip").extractall(tmp_path / "old")
+    return tmp_path / "old"
+
+
+def test_a_folder_of_the_first_release_is_upgraded(released):
+    before = {path.name: path.read_bytes() for path in released.glob("*.ipynb")}
+    said = "\n".join(hand_out(released))
+    for original in originals():
+        theirs = released / original.name
+        if original.name.startswith(("02", "04", "05", "capstone")):
+            assert theirs.with_stem(f"{theirs.stem}_old_1").read_bytes() == before[theirs.name]
+            assert {cell.id for cell in read(original).cells} < {c.id for c in read(theirs).cells}
+        elif original.name != SECOND:  # which gets an answer from the old capstone
+            assert theirs.read_bytes() == original.read_bytes()
+    worked = sources(chapter(released, "02"))
+    answer = next(source for source in worked if 'check("scale"' in source)
+    assert "sub(x, mu) / sigma  # mine" in answer
+    assert "My note: σ comes from the **training** rows." in worked[worked.index(answer) :]
+    assert "Your change to the cell `import matplotlib.pyplot as plt` has no place" in said
+    assert "from memory" in "".join(sources(released / SECOND))
+    assert f"Moved to {SECOND}, unless you had an answer there: outlet_temperature." in said
+    assert has_passed("scale", released)
+    assert hand_out(released)[1:] == ["Every notebook is up to date."]
+
+
+@pytest.mark.parametrize(
+    ("key", "printed"),
+    [
+        ("02", ["my spread (4,) (2,)", "The cells below use your own function"]),
+        ("04", ["my stepper True", "my import True"]),
+        ("05", []),
+        ("capstone", []),
+    ],
+)
+def test_its_worked_chapters_run(released, key, printed):
+    hand_out(released)
+    notebook = read(chapter(released, key))
+    here = {"metadata": {"path": released}}
+    NotebookClient(notebook, resources=here, force_raise_errors=True).execute()
+    for words in printed:
+        assert words in json.dumps([cell.get("outputs") for cell in notebook.cells])
+
+
+def test_work_is_carried_through_two_editions(folder, release):
+    mine = {"title": "# One", "size": "H = 9", "a": stub("a", "return x"), "own": "a(H)"}
+    write(folder / FIRST, **mine, end="# End, and my words")
+    assert hand_out(folder)[1:] == ["Every notebook is up to date."]
+    for edition in ("2", "3"):
+        write(release[0], title="# One", size="H = 6", a=stub("a"), end=f"# End {edition}")
+        said = "\n".join(hand_out(folder))
+        assert sources(folder / FIRST) == [*mine.values(), f"# End {edition}"]
+        assert ("`# End, and my words` has no place" in said) == (edition == "2")
+    assert "my words" in (folder / "00_start_here_old_1.ipynb").read_text()
+    assert "my words" in (folder / FIRST).read_text(), "the notebook names it too"
+
+
+def test_code_that_cannot_run_any_more_is_named_and_switched_off(folder, release):
+    own = {"p": "twice = 2 * H", "q": "%time print(twice)", "r": "from coolant.gone import it"}
+    write(folder / FIRST, title="# One", size="H = 6", a=stub("a"), **own, s="print(1)")
+    write(release[0], title="# One", a=stub("a"), end="# End")
+    said = "\n".join(hand_out(folder))
+    kinds = {cell.source: cell.cell_type for cell in read(folder / FIRST).cells}
+    assert [kinds[source] for source in [*own.values(), "print(1)"]] == ["raw"] * 3 + ["code"]
+    assert all(f"needs {name}, now gone" in said for name in ("H", "twice", "it"))
+
+
+def test_another_problem_takes_no_old_places(folder, release):
+    write(folder / SECOND, title="# Two", own="# Mine", b=stub("b", "return 1"))
+    write(release[1], title="# Another problem", b=stub("c"))
+    assert "answer to b has no place" in "\n".join(hand_out(folder))
+    assert sources(folder / SECOND) == ["# Another problem", stub("c"), "# Mine"]
+
+
+@pytest.mark.parametrize("answer", ["def a(x):\n    return 1", stub("a", "return (")])
+def test_an_unfinished_answer_or_one_without_its_check_is_carried(folder, release, answer):
+    write(folder / FIRST, title="# One", size="H = 6", a=answer, end="# End")
+    write(release[0], title="# New", renamed=stub("a"))
+    hand_out(folder)
+    carried = sources(folder / FIRST)[1]
+    assert carried.startswith(answer) and merge.CHECK.findall(carried) == ["a"]
+
+
+def test_a_learner_is_told_where_an_answer_went(folder, release):
+    write(folder / FIRST, title="# One", size="H = 6", a=stub("a", "return H"), end="# End")
+    write(release[0], title="# One", size="H = 6", end="# New end")
+    write(release[1], title="# Two", b=stub("b"), a=stub("a"))
+    said = "\n".join(hand_out(folder))
+    for words in (said, read(folder / FIRST).cells[1].source):
+        assert f"Moved to {SECOND}, unless you had an answer there: a." in words
+        assert "without H" in words and "no place" not in words
+    assert sources(folder / SECOND)[-1] == stub("a", "return H")
+
+
+def test_exercises_change_places_and_a_kill_at_any_write_loses_nothing(folder, release, tmp_path):
+    write(folder / FIRST, title="# One", size="H = 6", a=stub("a", "return 1"), end="# End")
+    write(folder / SECOND, title="# Two", b=stub("b", "return 2"))
+    write(release[0], title="# One", size="H = 6", b=stub("b"), end="# End")
+    write(release[1], title="# Two", a=stub("a"))
+    real = course_folder.replacing
+    for survived in count():
+        copy, writes = shutil.copytree(folder, tmp_path / str(survived)), count(survived, -1)
+
+        def dying(path, writes=writes):
+            if not next(writes):
+                raise SystemExit
+            return real(path)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(course_folder, "replacing", dying)
+            try:
+                hand_out(copy)
+                break
+            except SystemExit:
+                pass
+        hand_out(copy)
+        assert sources(copy / FIRST) == ["# One", "H = 6", stub("b", "return 2"), "# End"]
+        assert sources(copy / SECOND) == ["# Two", stub("a", "return 1")]
+        assert len(list(copy.glob("*_old_*"))) == 2
+    assert survived >= 8
+
+
+@pytest.mark.parametrize("record", [b"", b"[1]", b'{"notebooks": 3, "editions": []}'])
+@pytest.mark.parametrize("work", [b"my work", b'{"cells": [1]}'])
+def test_a_damaged_notebook_or_record_stops_nothing(folder, record, work):
+    (folder / FIRST).write_bytes(work)
+    (folder / course_folder.RECORD).write_bytes(record)
+    assert "coolant restore 00" in hand_out(folder)[1]
+    assert (folder / FIRST).read_bytes() == work
+
+
+def test_a_version_1_record_still_marks_untouched_notebooks(folder, release):
+    shutil.copy(FIXTURES / "course-v1.json", folder / course_folder.RECORD)
+    (folder / FIRST).write_bytes(b"first edition")
+    hand_out(folder)
+    assert (folder / FIRST).read_bytes() == release[0].read_bytes()
+
+
+def test_a_version_2_record_knows_its_edition_and_its_last_chapter(folder, release):
+    shutil.copy(FIXTURES / "course-v2.json", folder / course_folder.RECORD)
+    write(release[0], title="# New")
+    assert "written nothing" in hand_out(folder)[1]
+    assert stopped_in(folder).name == SECOND
+
+
+def test_the_glossary_is_handed_out_and_updated_unless_changed(folder, tmp_path):
+    for edition, expected in [("one", "one"), ("two", "two"), ("three", "mine")]:
+        (tmp_path / "glossary.md").write_text(edition)
+        if expected == "mine":
+            (folder / "glossary.md").write_text("mine")
+        hand_out(folder)
+        assert (folder / "glossary.md").read_text() == expected
+
+
+def test_the_last_chapter_saved_is_remembered_through_upgrades(folder, release):
+    assert stopped_in(folder).name == FIRST
+    write(folder / SECOND, title="# Two", b=stub("b"), empty="")
+    write(release[0], title="# New")
+    write(release[1], title="# Newer", b=stub("b"))
+    for _ in range(2):
+        hand_out(folder)
+        assert stopped_in(folder).name == SECOND
+    write(folder / FIRST, title="# New", own="1")
+    assert stopped_in(folder).name == FIRST
+
+
+def test_import_fills_empty_exercises_and_never_replaces_an_answer(released, capsys):
+    for _ in range(2):
+        assert main(["import", str(FIXTURES / "answers-v1.json"), str(released)]) == 0
+    cells = sources(chapter(released, "02"))
+    (other,) = (place for place, source in enumerate(cells) if "on the site" in source)
+    assert "# mine" in cells[other - 1] and cells[other].startswith("Your other answer")
+    assert any('return z * sigma\n\n\nexercises.check("unscale"' in source for source in cells)
+    assert "Kept your scale" in capsys.readouterr().out
+
+
+def test_import_puts_a_class_in_the_place_of_its_stub(tmp_path):
+    code = "class Logged:\n    pass"
+    stored = json.loads((FIXTURES / "answers-v1.json").read_bytes())
+    answers = {"answers": {"Logged": {"code": code, "passed": False}}}
+    (tmp_path / "a.json").write_text(json.dumps(stored | answers))
+    assert main(["import", str(tmp_path / "a.json"), str(tmp_path / "new")]) == 0
+    cells = sources(chapter(tmp_path / "new", "15"))
+    assert f'{code}\n\n\nexercises.check("Logged", Logged)' in cells
+
+
+def test_import_makes_the_course_and_keeps_passes(tmp_path):
+    assert main(["import", str(FIXTURES / "answers-v1.json"), str(tmp_path / "new")]) == 0
+    assert has_passed("scale", tmp_path / "new") and not has_passed("unscale", tmp_path / "new")
+
+
+@pytest.mark.parametrize("change", [{"version": 2}, {"answers": {"a": {"code": 1}}}, {"format": 0}])
+def test_import_refuses_another_file_and_writes_nothing(tmp_path, change, capsys):
+    stored = json.loads((FIXTURES / "answers-v1.json").read_bytes())
+    (tmp_path / "a.json").write_text(json.dumps(stored | change))
+    assert main(["import", str(tmp_path / "a.json"), str(tmp_path / "new")]) == 1
+    assert "not a file of answers" in capsys.readouterr().err
+    assert not (tmp_path / "new").exists()

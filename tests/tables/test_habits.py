@@ -1,0 +1,305 @@
+"""Totals, codes, odd headers and odd dates: the right table or a question, never another table."""
+
+import csv
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from coolant import read_table, split
+from coolant.tables.spelling import AmbiguousError
+from coolant.tables.summary import describe, roles
+from tests import FIXTURES
+
+pytestmark = pytest.mark.filterwarnings("ignore:Skipped total lines")
+
+FILES = FIXTURES / "files"  # all made up
+SPEEDS = [22.7, 10.8, 26.3, 22.1, 20.9, 26.3, 27.1, 24.6, 27.3, 16.0, 10.6, 23.4]
+
+
+def read(text, /, **options):
+    return read_table(text.encode(), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [("total-ukrainian", 1), ("total-unlabelled", 1), ("total-and-mean", 2), ("subtotals", 4)],
+)
+def test_totals_are_skipped_and_listed(name, lines):
+    table = read_table(FILES / f"{name}.csv")
+    assert table.iloc[:, 1].tolist() == SPEEDS
+    assert f"Skipped total lines: {lines}," in describe(table)
+    assert len(read_table(FILES / f"{name}.csv", keep="totals")) == 12 + lines
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "rows"),
+    [
+        ("below-limit-first.csv", "site,lead", 13),
+        ("error-cell-first.csv", "site,ratio", 13),
+        ("ukrainian-units.csv", "рейс,швидкість,паливо", 30),
+        ("hash-names-over-units.txt", "#YY,MM,DD,WSPD,ATMP", 3),
+        ("hidden-first-sheet.xlsx", "speed,fuel", 2),
+        ("spaces-then-tab.txt", "kw,flow,name", 3),
+        ("utf8-symbols.csv", "run,CO₂,ΔT,η", 12),
+        ("turkish-cp1254.csv", "Sıra,Giriş sıcaklığı,Çıkış sıcaklığı", 60),
+        ("western-cp1252.csv", "Nr,Zeit,Öl", 60),
+        ("r-row-names.txt", "speed,fuel", 12),
+        ("late-trailing-comma.csv", "a,b", 301),
+        ("empty-fill-style.xlsx", "speed,fuel", 2),
+    ],
+)
+def test_names_and_rows(name, columns, rows):
+    for source in (FILES / name, (FILES / name).read_bytes()):
+        table = read_table(source)
+        assert (list(table), len(table)) == (columns.split(","), rows)
+        assert table.attrs["encoding_guessed"] == ("cp125" in name)
+
+
+@pytest.mark.parametrize(
+    ("top", "rows"),
+    [
+        ("site,km/h,b\nA,offline,offline\n", 7),
+        ("site,km/h,b\n,furlongs,barrels\n", 6),
+        ("site,km/h,b\n\n-,Knoten,Tonnen\n\n", 6),
+        ("Report,for,May\n\nsite,km/h,b\n", 6),
+        ("Vessel,Aurora,\nsite,km/h,b\n", 6),
+        (",,Sea\nsite,km/h,b\n", 6),
+    ],
+)
+def test_a_stray_cell_an_unknown_unit_or_a_title_does_not_move_the_header(top, rows):
+    table = read(top + "".join(f"S{n},{speed},{n}\n" for n, speed in enumerate(SPEEDS[:6])))
+    assert (list(table), len(table)) == (["site", "km/h", "b"], rows)
+
+
+def test_cells_land_in_the_right_place():
+    assert read_table(FILES / "utf8-one-name.csv")["city"][3] == "Łódź"
+    assert read_table(FILES / "ukrainian-units.csv").attrs["units"]["паливо"] == "т/добу"
+    assert read_table(FILES / "r-row-names.txt")["speed"].tolist() == SPEEDS
+    assert read_table(FILES / "zone-named.csv")["time"][0] == pd.Timestamp("2024-06-01 10:00Z")
+    assert read_table(FILES / "merged-groups.xlsx")["ship"].value_counts().tolist() == [4, 4, 4]
+    np.testing.assert_array_equal(read_table(FILES / "aligned-gap.txt").loc[1], [13, np.nan, 24.9])
+    with pytest.raises(ValueError, match="Line 3 has fewer cells"):
+        read("speed wind fuel\n1 2 3\n4 5\n6 7 8\n")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("ending", ["ods", "xls"])
+def test_other_workbooks_with_a_hidden_sheet_a_title_and_merged_cells(ending):
+    assert read_table(FILES / f"hidden-and-merged.{ending}").to_dict("list") == {
+        "ship": ["Eider"] * 3 + ["Tern"] * 2,
+        "day": pd.date_range("2024-05-01", periods=5).tolist(),
+        "speed": [12.7, 10.8, 16.3, 12.1, 13.9],
+        "fuel": [21.5, 15.2, 38.9, 19.4, 27.7],
+    }
+
+
+def test_a_code_for_no_reading_is_left_out_with_its_reason_unless_overruled():
+    data = split(read_table(FILES / "no-reading-code.csv"), ["temp"], "ozone", warn=False)
+    assert data.left_out["reason"].tolist() == ["missing ozone (-200 means no reading)"] * 6
+    assert read_table(FILES / "no-reading-code.csv", keep=[-200])["ozone"].min() == -200
+
+
+@pytest.mark.parametrize(
+    ("more", "gaps"),
+    [
+        ([-999], 1),
+        ([-9.99, -9.99], 2),
+        ([9999, 9999, -999, -999], 4),
+        ([500, 500, 500], 3),
+        ([0, 0, 0], 0),  # the engine was off
+        ([30, 30, 30, 30], 0),  # a saturated sensor
+        ([5000], 0),
+        ([-1.5, -3, -3], 0),
+    ],
+)
+def test_what_is_a_code_and_what_is_a_reading(more, gaps):
+    table = read("x,n\n" + "".join(f"{x},{n}\n" for n, x in enumerate([*more, *SPEEDS])))
+    assert table["x"].isna().sum() == gaps
+
+
+def test_a_word_that_repeats_in_several_columns_is_a_code():
+    table = read("a b c\n1 MM 3\n2 MM MM\n3 5 MM\n4 6 7\n5 7 8\n")
+    assert table.attrs["codes"] == {"b": ["MM"], "c": ["MM"]} and table["b"].sum() == 18
+
+
+def test_the_centre_of_a_planned_experiment_is_no_mean():
+    corners = [(a, b, c) for a in (100, 900) for b in (200, 800) for c in (300, 500)]
+    rows = [f"corner,{a},{b},{c},{y}\n" for (a, b, c), y in zip(corners, SPEEDS, strict=False)]
+    assert len(read("kind,a,b,c,y\n" + "".join(rows) + "centre,500,500,400,25.5\n")) == 9
+
+
+def test_subtotals_on_two_levels_and_a_last_block_without_one():
+    days = pd.date_range("2023-10-01", "2024-02-20")
+    values, lines = np.random.default_rng(0).uniform(5, 30, (len(days), 2)).round(1), ["day,a,b"]
+    for day, (a, b) in zip(days, values, strict=True):
+        lines.append(f"{day:%Y-%m-%d},{a},{b}")
+        if day.is_month_end:
+            lines.append("Monat,{:.1f},{:.1f}".format(*values[days.month == day.month].sum(0)))
+        if day.is_year_end:
+            lines.append("Jahr,{:.1f},{:.1f}".format(*values[days.year == day.year].sum(0)))
+    assert read("\n".join(lines))["day"].tolist() == days.tolist()
+
+
+def test_ordinary_tables_lose_nothing():
+    random = np.random.default_rng(0)
+    for rows in random.choice([6, 12, 30, 200], 40):
+        columns = {
+            "count": np.arange(rows),
+            "rare": random.poisson(0.5, rows),
+            "dose": np.resize([0.1, 1, 10, 100, 1000], rows),
+            "heavy": random.lognormal(0, 2, rows).round(1),
+            "frost": random.normal(6, 5, rows).round(),
+            "year": np.full(rows, 2024),
+            "ship": np.sort(random.choice(list("ABCDEFGH"), rows)),
+        }
+        table = pd.DataFrame(columns).sample(random.integers(2, 5), axis=1, random_state=random)
+        pd.testing.assert_frame_equal(read(table.to_csv(index=False)), table)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("years-two-digits", {}),
+        ("dates-ddmmyy", {}),
+        ("dates-month-year", {}),
+        ("dates-monthly-year-first", {"dayfirst": "year"}),
+    ],
+)
+def test_a_split_by_time_follows_time(name, options):
+    data = split(read_table(FILES / f"{name}.csv", **options), ["x"], "y", time="day")
+    order = [*data.train.y, *data.validation.y, *data.test.y]
+    assert order == sorted(order)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%d%m%Y", "%m%d%Y", "%y%m%d", "%Y%m%d", "%m%Y", "%Y%m", "%m/%Y", "%b %Y", "%Y.%m"]
+)
+def test_other_spellings_of_time_in_a_shuffled_file(spelling):
+    days = pd.date_range("1997-01-13", periods=40, freq="47D")
+    table = pd.DataFrame({"day": days.strftime(spelling), "x": 1.5, "y": range(40)})
+    text = table.sample(frac=1, random_state=0).to_csv(index=False)
+    assert split(read(text), ["x"], "y", time="day").test.y.tolist() == list(range(32, 40))
+
+
+@pytest.mark.parametrize(
+    ("raw", "options", "argument"),
+    [
+        ((FILES / "dates-monthly-year-first.csv").read_bytes(), {}, "dayfirst"),
+        (b"a;b\n1,234;1\n", {}, "decimal"),
+        (b"1,2\n3,4\n", {}, "header_line"),
+        (b"a,\xd6l\n1,2\n", {"encoding": "utf-8"}, "encoding"),
+        ((FILES / "hidden-first-sheet.xlsx").read_bytes(), {"sheet": "May"}, "sheet"),
+        (b"a,b\n1,2\noff,3\n2,3\n3,4\n4,1\n5,7\n", {}, "missing"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_each_question_has_an_answer_among_its_choices(raw, options, argument):
+    with pytest.raises(AmbiguousError, match=f"{argument}=") as asked:
+        split(read_table(raw, **options), ["a"], "b")
+    assert asked.value.argument == argument and "=" not in asked.value.question
+    answer = "cp1252" if argument == "encoding" else next(iter(asked.value.choices.values()))
+    assert answer in asked.value.choices.values()
+    assert not read_table(raw, **{argument: answer}).attrs["misfits"]
+
+
+@pytest.mark.parametrize(
+    "argument",
+    ["encoding", "decimal", "dayfirst", "separator", "header_line", "sheet", "text", "missing"],
+)
+@pytest.mark.parametrize("nonsense", [[[1]], np.ones((2, 2)), object(), 2.5j])
+def test_nonsense_arguments(argument, nonsense):
+    with pytest.raises(ValueError, match=argument):
+        read("a,b\n1,2\n", **{argument: nonsense})
+
+
+def test_a_late_misplaced_thousands_separator_is_not_dropped():
+    table = read("a;b;c\n" + "1.234,5;1.000;x.y\n2.234,5;2.000;z\n" * 200 + "2,5;1.5;z\n")
+    assert table["a"].iloc[-2:].tolist() == [2234.5, 2.5] and table["c"][0] == "x.y"
+    assert table["b"].iloc[-1] == 1.5
+
+
+def test_roles():
+    random = np.random.default_rng(0)
+    fuel = random.normal(20, 3, 60)
+    columns = {
+        "row number": random.permutation(60) + 1,
+        "id": [f"V{row}" for row in range(60)],
+        "dates": pd.date_range("2024", periods=60),
+        "group": np.resize(list("ABCDEF"), 60),
+        "categories": ["clean", "foul"] * 30,
+        "constant": 1,
+        "copy of the target": (fuel * 1000 / 24).round(),
+        "numbers": fuel + random.normal(0, 0.3, 60),
+    }
+    table = pd.DataFrame(columns).assign(fuel=fuel, VoyageID=random.integers(0, 10**6, 60))
+    others = {"fuel": "numbers", "VoyageID": "id"}
+    assert roles(table, "fuel") == {role: role for role in columns} | others
+
+
+LANGUAGES = [
+    ("utf-8", ["day", "ship", "ΔT", "CO₂", "load"], ["K", "ppm", "furlongs"], "Total"),
+    ("cp1252", ["Tag", "Schiff", "Öl", "Größe", "Wärme"], ["Fass", "m", "kW"], "Insgesamt"),
+    ("cp1251", ["день", "судно", "паливо", "вітер", "хід"], ["т", "бали", "вузли"], "Усього"),
+    ("utf-16", ["日", "船", "燃料", "風", "速力"], ["トン", "級", "ノット"], "合計"),
+]
+
+
+def written_with_habits(random):
+    """A table, and a file in which someone has written it in their own way."""
+
+    def pick(*options):
+        return options[random.integers(len(options))]
+
+    encoding, names, units, total = pick(*LANGUAGES)
+    count = pick(12, 24, 300)
+    values = (random.uniform(1, 3, (count, 3)) * 10.0 ** random.integers(1, 5, 3)).round(2)
+    days = pd.date_range(pick("1968-12-20", "1999-12-25", "2024-02-20"), periods=count)
+    ships = np.repeat(["Eider", "Tern", "Auk"], count // 3)
+    separator, thousands, decimal = pick(",,.", ";.,", "\t ,", "|'.", ";\u00a0,", ", ,")
+    marks = str.maketrans({",": pick(thousands, ""), ".": decimal})
+    spelling = pick("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d-%b-%y", "%d/%m/%y")
+    code = pick(-999, -200, 999999, np.nan)
+    gaps = random.choice(count, 3, replace=False), random.integers(3)
+    values[gaps] = np.nan
+
+    def line(first, second, numbers):
+        cells = ["n/a" if x != x else f"{x:,.2f}".translate(marks) for x in numbers]
+        return [first, second, *cells]
+
+    def summary(rows, how=np.nansum):
+        return line(*pick((total, ""), ("", total), ("", "")), how(rows, axis=0))
+
+    shown = np.where(np.isnan(values), code, values)
+    rows = [line(f"{d:{spelling}}", s, x) for d, s, x in zip(days, ships, shown, strict=True)]
+    summed = pick(values, shown)
+    style = pick("none", "below", "above", "statistics", "subtotals", "subtotals above")
+    if style.startswith("subtotals"):
+        for end in (count, count // 3 * 2, count // 3):
+            start = end - count // 3
+            rows.insert(end if style == "subtotals" else start, summary(summed[start:end]))
+    if style != "none":
+        rows.insert(0 if style == "above" else len(rows), summary(summed))
+    if style == "statistics":
+        rows += [summary(summed, np.nanmean), summary(summed, np.nanmax)]
+    rows.insert(random.integers(1, count), pick([], [""] * 5, ["# pump off"], names))
+    top = pick([], [["Log"], []], [["Vessel", "Aurora"], ["Rows", count]])
+    rows = [*top, names, *pick([], [["", "", *units]]), *rows, *pick([], [[], ["End of report"]])]
+    text, padding = io.StringIO(), pick([], [""])
+    writer = csv.writer(text, delimiter=separator, lineterminator=pick("\n", "\r\n"))
+    writer.writerows(row + padding for row in rows)
+    table = pd.DataFrame(dict(zip(names, [days, ships, *values.T], strict=True)))
+    return table, text.getvalue().encode(encoding)
+
+
+@pytest.mark.parametrize("seed", [*range(40), 3083])
+def test_random_habits_give_the_same_table_or_a_question(seed):
+    table, raw = written_with_habits(np.random.default_rng(seed))
+    try:
+        found = read_table(raw)
+    except AmbiguousError as error:
+        assert error.argument == "dayfirst"  # nothing else in these files is in doubt
+    else:
+        assert list(found) == list(table)
+        assert found.astype(str).equals(table.astype(str))

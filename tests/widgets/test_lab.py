@@ -1,0 +1,370 @@
+"""The lab, driven from Python. `tests/browser/test_lab.py` drives it with keys and a mouse."""
+
+import asyncio
+import re
+from base64 import b64decode
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from sklearn.linear_model import LinearRegression
+
+import coolant
+from coolant.tables.data import Rows
+from coolant.tables.writing import stored_facts
+from coolant.views.style import NEGATIVE, POSITIVE
+from coolant.widgets import last_lab_settings
+from coolant.widgets.lab import recording
+from coolant.widgets.lab.inside import Cut, network_diagram, surfaces
+from tests import FIXTURES
+from tests.widgets.test_widget_kit import in_loop, until_idle
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def tab(lab, title):
+    lab.tabs.selected_index = lab.tabs.titles.index(title)
+    return lab.tabs.children[lab.tabs.selected_index]
+
+
+def everything_shown(lab):
+    pages = [tab(lab, title).result.value for title in lab.tabs.titles]
+    assert lab.problem.value == ""
+    shown = re.sub(r'base64,[^"]*', "", "".join([lab.screen.value, *pages]))
+    ElementTree.fromstring(f"<all>{shown}</all>")
+    assert not re.search(r"\b(nan|inf)\b", shown, re.IGNORECASE)
+    return shown
+
+
+def made_up(names, rows=60, size=1.0):
+    values = np.random.default_rng(0).normal(size=(rows, len(names))) * size
+    values[:, -1] += values[:, 0]
+    return coolant.split(pd.DataFrame(values, columns=names), names[:-1], names[-1])
+
+
+def test_it_opens_on_the_published_run():
+    lab = coolant.lab()
+    assert "Training MSE 0.024146, validation MSE 0.031164" in lab.summary()
+    assert "31 parameters" in lab.summary()
+    assert "does not beat" in lab.screen.value
+    assert lab.run.history.equals(coolant.experiment().history)
+
+
+def test_the_level_to_beat_is_the_least_squares_line():
+    data = coolant.lesson_data()
+    line = LinearRegression().fit(data.train.x, data.train.y)
+    errors = line.predict(data.validation.x) - data.validation.y
+    assert coolant.lab().shown.line_mse == pytest.approx(np.mean(errors**2) / data.train.y.var())
+
+
+def test_each_slider_retrains_and_reset_trains_once():
+    lab, runs = coolant.lab(optimizer="adam"), []
+    for name, value in {"hidden": 3, "learning_rate": 0.1, "epochs": 50, "seed": 7}.items():
+        getattr(lab, name).value = value
+        assert getattr(lab.run.settings, name) == value
+    names = {"coolant": coolant}
+    exec(lab.code, names)
+    assert names["run"].history.equals(lab.run.history)
+    lab.observe(lambda change: runs.append(change.new.settings), "run")
+    lab.reset()
+    assert runs == [coolant.Settings(optimizer="adam")]
+
+
+def test_any_starting_settings_are_on_the_sliders():
+    start = {"hidden": (40, 3), "learning_rate": 0.0123, "epochs": 7, "seed": 2**32 - 1}
+    lab = coolant.lab(**start, activation="logistic")
+    lab.hidden.value = 2
+    lab.reset()
+    assert lab.run.settings == coolant.Settings(**start, activation="logistic")
+    tab(lab, "Seeds").go.click()
+    assert "+8 more" in everything_shown(lab)
+
+
+@pytest.mark.parametrize("bad", [{"hidden": 0}, {"rate": 0.1}, {"data": [[1, 2]]}])
+def test_bad_arguments_are_named(bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        coolant.lab(**bad)
+
+
+def test_nothing_on_show_depends_on_the_test_rows():
+    data = made_up(["a", "b", "c"])
+    other = replace(data, test=Rows(data.test.x * 9, data.test.y + 100))
+    assert everything_shown(coolant.lab(data)) == everything_shown(coolant.lab(other))
+    assert "Test report" not in coolant.lab(test_report=False).tabs.titles
+
+
+def test_the_report_is_sealed_again_and_looks_are_counted():
+    lab = coolant.lab()
+    page = tab(lab, "Test report")
+    assert (lab.report, lab.looks, "Sealed" in page.result.value) == (None, 0, True)
+    page.open_button.click()
+    lab.replay.scrubber.value = 3
+    assert lab.open_report() == coolant.experiment().test_report()
+    assert lab.looks == 1
+    assert all(score in page.result.value for score in ("1.327 °C", "1.334 °C", "0.175 °C"))
+    lab.seed.value = 1
+    assert (lab.report, "RMSE" in page.result.value) == (None, False)
+    page.open_button.click()
+    assert lab.looks == 2
+    assert "second validation set" in page.result.value
+    assert "Looks so far: 2" in tab(coolant.lab(), "Test report").result.value
+    assert coolant.lab(made_up(["a", "b"])).looks == 0
+
+
+def test_an_overflow_is_a_result_and_not_a_run():
+    with pytest.raises(coolant.DivergedError) as overflow:
+        coolant.experiment(learning_rate=1.0)
+    lab = coolant.lab()
+    lab.learning_rate.value = 1.0
+    tab(lab, "Seeds").go.click()
+    assert f"diverged at epoch {overflow.value.epoch}" in everything_shown(lab)
+    assert lab.run.settings.learning_rate == 0.03
+    for refused in (lab.open_report, lab.pin):
+        with pytest.raises(ValueError, match="did not diverge"):
+            refused()
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"learning_rate": 1.0, "epochs": 50}, "shot up"),
+        ({"learning_rate": 1e300}, "diverged at epoch 1"),
+        ({"learning_rate": 1e150, "epochs": 1}, "diverged at epoch 1"),
+        ({"learning_rate": 0.7}, "up as well as down"),
+        ({"learning_rate": 0.1, "epochs": 1000}, "beats the straight line"),
+        ({"epochs": 0}, "does not beat"),
+    ],
+)
+def test_the_verdict(settings, words):
+    lab = coolant.lab(**settings)
+    tab(lab, "Seeds").go.click()
+    assert words in everything_shown(lab)
+
+
+@pytest.mark.parametrize("room", [10**6, 1000])
+def test_each_frame_has_the_weights_of_a_run_that_stopped_there(monkeypatch, room):
+    monkeypatch.setattr(recording, "MOST_NUMBERS", room)
+    lab = coolant.lab()
+    for frame in (0, 1, 17, lab.replay.scrubber.max):
+        lab.replay.scrubber.value = frame
+        shorter = coolant.experiment(epochs=lab.shown.run.kept_epoch)
+        np.testing.assert_array_equal(lab.shown.run.network.parameters, shorter.network.parameters)
+        assert f"{shorter.validation_mse:.6f}" in lab.screen.value
+    assert shorter.settings == lab.run.settings
+
+
+def test_play_pause_and_step():
+    async def story():
+        lab = coolant.lab()
+        await until_idle(lab.runner)
+        lab.replay.play.click()
+        assert (lab.replay.scrubber.value, lab.replay.play.description) == (0, "Pause")
+        lab.replay.play.click()
+        lab.replay.step.click()
+        await asyncio.sleep(0.1)
+        assert "1 of 350" in lab.screen.value
+        assert lab.replay.play.description == "Play"
+
+    in_loop(story())
+
+
+def test_a_cancelled_run_keeps_the_last_result_and_carries_on_exactly(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    async def story():
+        lab = coolant.lab(epochs=0)
+        lab.epochs.value = 50_000
+        lab.runner.cancel_button.click()
+        assert "Cancelled at epoch" in lab.screen.value
+        assert (lab.run.settings.epochs, lab.can_report) == (0, False)
+        tab(lab, "Export").save.click()
+        saved = coolant.read_table("results/history.csv")
+        assert stored_facts(saved, "history", 1)["settings"]["epochs"] == len(saved) - 1 < 50_000
+        assert f"epochs={len(saved) - 1}," in tab(lab, "Export").result.value
+        lab.train_button.click()
+        await until_idle(lab.runner)
+        assert lab.run.history.equals(coolant.experiment(epochs=50_000).history)
+
+    in_loop(story())
+
+
+def test_a_long_first_run_does_not_hold_up_its_cell(monkeypatch):
+    monkeypatch.setattr("coolant.widgets.lab.in_cell", lambda: True)
+    lab = coolant.lab(made_up(["a", "b", "c", "d"], 100_000), epochs=20_000)
+    assert lab.run is None
+    assert "Press Train" in lab.summary()
+    assert len(everything_shown(lab)) < 100_000
+
+
+def test_a_network_past_the_limit_is_refused_in_the_widget(monkeypatch):
+    monkeypatch.setattr("coolant.core.settings.MAX_SIGNALS", 3000)
+    lab = coolant.lab()
+    lab.hidden.value = 32
+    assert "past the limit" in lab.problem.value
+    assert not lab.can_report
+    assert "still the run of hidden=6" in lab.screen.value
+
+
+def test_the_prediction_stands_beside_the_heat_balance():
+    lab = coolant.lab()
+    assert "25.00 °C" in lab.predict.result.value
+    lab.predict.controls[1].value = 8
+    for expected in (lab.run.predict([[418, 8, 20]])[0], 32.5):
+        assert f"{expected:.2f} °C" in lab.predict.result.value
+    assert "outside the training range" in lab.predict.result.value
+
+
+def test_links_show_the_sign_and_the_size_of_each_weight():
+    run = coolant.experiment()
+    drawn = ElementTree.fromstring(network_diagram(run, Cut(0, 1, np.zeros(3))).svg)
+    links = drawn.findall(".//{*}path[@stroke-width]")
+    weights = np.concatenate([layer.ravel() for layer in run.network.weights])
+    assert [link.get("stroke") for link in links] == [
+        POSITIVE if w > 0 else NEGATIVE for w in weights
+    ]
+    widths = [float(link.get("stroke-width")) for link in links]
+    assert np.corrcoef(widths, np.abs(weights))[0, 1] > 0.99
+
+
+def test_the_surfaces_of_a_perfect_network_do_not_differ():
+    run = coolant.experiment(epochs=0)
+    run.predict = coolant.heat_balance
+    drawn = surfaces(run, Cut(0, 1, np.full(3, 20.0)), "heat balance", coolant.heat_balance)
+    learned, true, _, difference, _ = (
+        np.array(Image.open(BytesIO(b64decode(png))))
+        for png in re.findall(r'base64,([^"]*)', drawn.svg)
+    )
+    np.testing.assert_array_equal(learned, true)
+    assert true[-1, -1] > true[0, -1] > true[0, 0]  # hottest at a high load and a low flow
+    assert set(difference.ravel()) == {127}
+
+
+def test_a_pinned_run_stays_until_it_is_unpinned():
+    lab = coolant.lab()
+    lab.pin()
+    lab.hidden.value = 2
+    assert re.search("Pinned: hidden=6.*0.031164", lab.screen.value)
+    lab.unpin()
+    assert "inned" not in lab.screen.value
+
+
+def test_the_seeds_are_real_runs_and_go_with_their_settings():
+    lab = coolant.lab(epochs=20)
+    tab(lab, "Seeds").go.click()
+    expected = {s: coolant.experiment(epochs=20, seed=s).validation_mse for s in range(42, 52)}
+    assert lab.seeds.finals == expected
+    assert f"{max(expected.values()):.6f}" in lab.seeds.result.value
+    lab.hidden.value = 2
+    assert "<svg" not in lab.seeds.result.value
+
+
+def test_a_saved_history_matches_its_fixture_and_replaces_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lab = coolant.lab(epochs=5)
+    tab(lab, "Export").save.click()
+    assert "Saved" in tab(lab, "Export").saved.value
+    lab.seed.value = 1
+    assert tab(lab, "Export").saved.value == ""
+    tab(lab, "Export").save.click()
+    assert len([*Path("results").iterdir()]) == 2
+    saved = coolant.read_table("results/history.csv")
+    fixture = coolant.read_table(FIXTURES / "history-v1.csv")
+    pd.testing.assert_frame_equal(saved, fixture, rtol=1e-9)
+    settings = stored_facts(fixture, "history", 1)["settings"]
+    np.testing.assert_allclose(coolant.experiment(**settings).history, fixture.iloc[:, 1:])
+
+
+@pytest.mark.parametrize(("inputs", "size"), [(1, 1e-9), (2, 1e12), (77, 1)])
+def test_any_number_of_inputs_in_any_unit(inputs, size):
+    lab = coolant.lab(made_up([f"x{k}" for k in range(inputs + 1)], size=size), epochs=20)
+    lab.predict.pages.index = len(lab.predict.pages.options) - 1
+    last = lab.predict.controls[inputs - 1]
+    last.index = 0
+    assert lab.predict.chosen[-1] == last.value
+    assert "heat balance" not in everything_shown(lab)
+
+
+def test_constant_inputs_and_a_perfect_line_can_be_drawn():
+    table = pd.DataFrame({"zero": 0.0, "one": 1.0, "x": np.arange(30.0), "y": np.arange(30.0)})
+    lab = coolant.lab(coolant.split(table, ["zero", "one", "x"], "y"))
+    assert "Difference" in everything_shown(lab)
+
+
+def test_hostile_column_names_stay_text():
+    lab = coolant.lab(made_up(["$x^$", "=1+1", "<script>"]))
+    lab.open_report()
+    assert "&lt;script&gt;" in everything_shown(lab)
+    assert "<script>" not in everything_shown(lab) + lab._repr_html_()
+    assert "$" not in lab.predict.controls[0].description
+
+
+def test_the_verdict_follows_the_replay():
+    lab = coolant.lab(learning_rate=0.1, epochs=1000)
+    lab.replay.scrubber.value = 3
+    assert "at epoch 3. The network does not beat" in lab.screen.value
+    lab = coolant.lab(learning_rate=1.0)
+    lab.replay.scrubber.value = 0
+    assert "diverged" not in lab.screen.value
+
+
+@pytest.mark.parametrize("rate", [0.7, 1.0, 2.5, 1e9])
+def test_a_suggested_rate_is_on_the_slider_and_an_exploded_run_is_no_result(rate):
+    lab = coolant.lab(hidden=32, learning_rate=rate, epochs=20)
+    assert lab.run is None
+    lab.set_values({"learning_rate": re.search(r"such as ([\d.]+)\.", lab.summary())[1]})
+    assert lab.settings.learning_rate <= rate / 9.9
+
+
+def test_values_from_a_link_are_all_checked_before_any_is_used():
+    lab, seen = coolant.lab(), []
+    lab.observe(lambda change: seen.append(change.new), "values")
+    for bad in ({"seed": "1e9"}, {"epochs": 10**6}, {"data": 1}, {"seed": None}, {"seed": "1;"}):
+        with pytest.raises(ValueError, match=next(iter(bad))):
+            lab.set_values({"hidden": 3} | bad)
+    lab.set_values({"hidden": "8", "learning_rate": "0.0001", "epochs": 5.0})
+    assert seen == [{"hidden": 8, "learning_rate": 0.0001, "epochs": 5, "seed": 42}]
+    assert lab.run.settings == coolant.Settings(**seen[0])
+
+
+def test_the_last_sound_choice_on_the_lessons_rows_is_kept():
+    lab = coolant.lab(optimizer="adam", hidden=(3, 2))
+    assert last_lab_settings() == {}
+    lab.seed.value = 3
+    coolant.lab().learning_rate.value = 1.0
+    coolant.lab(made_up(["a", "b"])).seed.value = 4
+    assert coolant.Settings(**last_lab_settings()) == lab.settings
+    coolant.progress.keep("lab", {"hidden": "many"})
+    assert last_lab_settings() == {}
+
+
+def test_early_stopping_decay_and_relu():
+    settings = {"activation": "relu", "weight_decay": 0.01, "optimizer": "adam", "hidden": 20}
+    lab = coolant.lab(made_up(["a", "b", "c"]), **settings, early_stopping=True)
+    run = coolant.experiment(lab.data, **settings, early_stopping=True)
+    assert 0 < run.kept_epoch < 300
+    tab(lab, "Seeds").go.click()
+    assert lab.seeds.finals[42] == run.validation_mse
+    for words in (f"weights of epoch {run.kept_epoch}.", f"{run.validation_mse:.6f}", "decay=0.01"):
+        assert words in everything_shown(lab)
+    lab.replay.scrubber.value = 300
+    later = coolant.experiment(lab.data, **settings, epochs=300)
+    np.testing.assert_array_equal(lab.shown.run.network.parameters, later.network.parameters)
+
+
+@pytest.mark.parametrize("inputs", [["hull", "speed"], ["hull"]])
+def test_a_category_is_chosen_from_a_list(inputs):
+    table = pd.DataFrame({"hull": ["clean", "foul", "<new>"] * 20, "speed": np.arange(60.0)})
+    table["fuel"] = table["speed"] + 30 * (table["hull"] == "foul")
+    lab = coolant.lab(coolant.split(table, inputs, "fuel"))
+    for level in ("foul", "<new>", "clean"):
+        lab.predict.controls[0].value = level
+        case = pd.DataFrame(
+            {name: [lab.predict.controls[k].value] for k, name in enumerate(inputs)}
+        )
+        assert f"<td>{lab.run.predict(case)[0]:.1f}</td>" in lab.predict.result.value
+    assert "hull = foul" in everything_shown(lab)
