@@ -1,4 +1,4 @@
-"""Write a file so that a crash midway cannot damage the one that was there."""
+"""Where the notebooks are, and how to write a file without harming one that is there."""
 
 import os
 import uuid
@@ -24,6 +24,20 @@ def as_path(path: FilePath) -> Path:
     return Path(path).expanduser()
 
 
+def free_path(path: FilePath, *endings: str, joint: str = "-", first: int = 2) -> Path:
+    """`path` if no file is there, or else `name-2`, `name-3` and so on. Makes its folder.
+
+    The name is free with each of the other `endings` too, such as ".html" for a model's card.
+    """
+    wanted = as_path(path)
+    wanted.parent.mkdir(parents=True, exist_ok=True)
+    free = wanted
+    numbers = count(first)
+    while free.exists() or any(free.with_suffix(ending).exists() for ending in endings):
+        free = wanted.with_stem(f"{wanted.stem}{joint}{next(numbers)}")
+    return free
+
+
 def numbered(path: Path, joint: str) -> Path:
     """The first of name + joint + 1, 2, 3, … that no file beside `path` has yet."""
     names = (path.with_stem(f"{path.stem}{joint}{number}") for number in count(1))
@@ -42,6 +56,10 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError as error:  # Windows does not replace a file that is open
+            advice = "If another program has this file open, close it there and try again"
+            raise PermissionError(error.errno, f"{error.strerror}. {advice}", str(target)) from None
     finally:
         draft.unlink(missing_ok=True)
