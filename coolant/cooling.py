@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coolant.core.baselines import Predictor
 from coolant.core.checks import Array, finite_rows, positive_number, whole_number
 from coolant.core.random_numbers import Mulberry32
 from coolant.core.settings import MAX_ROWS, Settings
@@ -86,8 +85,3 @@ def has_heat_balance(data: Data) -> bool:
     return (data.columns, data.target) == (INPUTS, TARGET) and all(
         rows.x[:, 1].min() > 0 for rows in (data.train, data.validation, data.test)
     )
-
-
-def known_laws(data: Data) -> dict[str, Predictor]:
-    """The heat balance, as a baseline for any rows that it applies to."""
-    return {"heat balance": heat_balance} if has_heat_balance(data) else {}

@@ -19,7 +19,7 @@ class Scores:
 
     def __str__(self) -> str:
         r2 = "undefined (the targets do not vary)" if self.r2 is None else f"{self.r2:.3f}"
-        return f"RMSE {self.rmse:#.4g}, MAE {self.mae:#.4g}, R² {r2}"
+        return f"RMSE {self.rmse:#.4g}, MAE {self.mae:#.4g}, R2 {r2}"
 
 
 def rmse(errors: ArrayLike, axis: int | None = None) -> Any:

@@ -102,7 +102,7 @@ def check_size(rows: int, inputs: int, layers: tuple[int, ...] = ()) -> None:
         raise ValueError(f"{inputs:,} inputs are past the limit of {MAX_INPUTS:,}. Choose fewer.")
     if rows * (inputs + sum(layers)) > MAX_SIGNALS:
         raise ValueError(
-            f"{rows:,} rows × ({inputs:,} inputs + {sum(layers):,} hidden neurons) is past the "
+            f"{rows:,} rows x ({inputs:,} inputs + {sum(layers):,} hidden neurons) is past the "
             f"limit of {MAX_SIGNALS:,}. Use fewer rows, fewer inputs or a smaller hidden."
         )
 
@@ -118,5 +118,5 @@ def _hidden(hidden: Any) -> int | tuple[int, ...]:
 def _interval(ends: Any) -> tuple[float, float]:
     pair = finite_array("minmax_range", ends)
     if np.shape(pair) != (2,) or pair[0] >= pair[1]:
-        raise ValueError(f"minmax_range must be (d₁, d₂) with d₁ below d₂, not {ends!r}.")
+        raise ValueError(f"minmax_range must be (d1, d2) with d1 below d2, not {ends!r}.")
     return float(pair[0]), float(pair[1])

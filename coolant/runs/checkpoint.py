@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from coolant import runs
+from coolant.cooling import lesson_data
 from coolant.core.checks import Array, finite_array, one_of, positive_number, whole_number
 from coolant.core.network import Network
 from coolant.core.random_numbers import MAX_SEED
@@ -96,7 +96,7 @@ def load(path: FilePath) -> Any:
         raise DamagedCheckpoint(path, f"it has no {error}") from None
     except (TypeError, ValueError) as error:
         raise DamagedCheckpoint(path, error) from None
-    lesson = runs.default_rows()
+    lesson = lesson_data()
     return model.with_rows(lesson) if model.fingerprint == lesson.fingerprint else model
 
 

@@ -26,8 +26,8 @@ LEVEL = 0.9
 FEWEST_FOR_MARGIN = 9  # validation rows: fewer cannot promise that level
 INPUTS_IN_VIEW = 8
 NOT_CAUSE = (
-    "This shows what the model leans on, not what causes what. "
-    "Inputs that vary together can stand in for each other."
+    "This shows what the model relies on, not what causes what. "
+    "Correlated inputs can replace each other."
 )
 
 
@@ -44,11 +44,11 @@ class FitReport(Report):
         interval = "There were too few validation rows for an interval."
         if self.margin is not None:
             interval = (
-                f"The {LEVEL:.0%} interval, ± {self.margin:#.3g}, holds {self.coverage:.0%} of "
+                f"The {LEVEL:.0%} interval, +/- {self.margin:#.3g}, holds {self.coverage:.0%} of "
                 + ("these rows." if self.part == "test" else "these rows, but they set its width.")
             )
         rises = [[name, f"{rise:+z#.3g}"] for name, rise in self.importance.items()]
-        inputs = aligned([["shuffled input", "validation RMSE"], *rises[:INPUTS_IN_VIEW]])
+        inputs = aligned([["shuffled input", "rise in validation RMSE"], *rises[:INPUTS_IN_VIEW]])
         return f"{super().__repr__()}\n{interval}\n\n{inputs}\n{NOT_CAUSE}"
 
 
@@ -91,19 +91,22 @@ class Fit(Model):
         """What it chose, in words."""
         if self.line_is_as_good:
             return (
-                "The straight line is as good: on the validation rows no network beat it by more "
-                "than luck could. So this model is that line."
+                "Linear regression is as good: on the validation set, no network beat it by more "
+                "than chance can explain. So this model is that linear regression."
             )
-        names = ["straight line", *(f"{network.activation} network" for network in self.networks)]
+        names = [
+            "linear regression",
+            *(f"{network.activation} network" for network in self.networks),
+        ]
         mix = ", ".join(
             f"{share:.0%} {name}" for share, name in zip(self.shares, names, strict=True)
         )
         tailed = ", ".join(np.array(self.columns)[self.tails[1] > 0])
         return (
-            f"A weighted mean, chosen on the validation rows: {mix}. Each network has layers of "
+            f"A weighted mean, chosen on the validation set: {mix}. Each network has layers of "
             f"{' and '.join(map(str, self.settings.layers))} neurons, and was trained with Adam, "
             "weight decay and early stopping."
-        ) + (f" Long tails were pulled in for: {tailed}." if tailed else "")
+        ) + (f" Long tails were compressed for: {tailed}." if tailed else "")
 
     def interval(self, inputs: ArrayLike | pd.DataFrame) -> tuple[Array, Array]:
         """The low and the high end of the 90% interval. It holds for rows like the validation's."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from coolant import runs
+from coolant.cooling import lesson_data
 from coolant.core.checks import Array, finite_rows
 from coolant.core.metrics import score
 from coolant.core.scaling import Scaler, extremes
@@ -179,8 +179,8 @@ class Model:
     def _with_own_columns(self, data: Data) -> Data:
         if (data.inputs, data.target, {*data.levels}) != (self.inputs, self.target, {*self.levels}):
             raise ValueError(
-                f"data has other columns: {list(data.columns)} → {data.target!r}, but this model "
-                f"needs {list(self.columns)} → {self.target!r}, in that order."
+                f"data has other columns: {list(data.columns)} -> {data.target!r}, but this model "
+                f"needs {list(self.columns)} -> {self.target!r}, in that order."
             )
         return data if data.columns == self.columns else seen_rows.with_levels(data, self.levels)
 
@@ -206,7 +206,7 @@ class Model:
 def as_data(data: object) -> Data:
     """What a caller passed as `data`, where None stands for the default rows."""
     if data is None:
-        return runs.default_rows()
+        return lesson_data()
     if not isinstance(data, Data):
         raise ValueError(
             f"data must come from coolant.split(table, inputs=[...], target=...), "

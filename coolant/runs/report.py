@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
 
-from coolant import runs
+from coolant.cooling import has_heat_balance, heat_balance
 from coolant.core.baselines import Predictor, straight_line, training_mean
 from coolant.core.metrics import Scores
 from coolant.tables.data import Data
@@ -39,10 +39,10 @@ class Report(Scores):
 
     def __repr__(self) -> str:
         digits = score_format(each.rmse for each in self.methods.values())
-        cells = [["", "RMSE", "MAE", "R²"]] + [
-            [name, *("undefined" if v is None else digits(v) for v in asdict(each).values())]
-            for name, each in self.methods.items()
-        ]
+        cells = [["", "RMSE", "MAE", "R2"]]
+        for key, scores in self.methods.items():
+            r2 = "undefined" if scores.r2 is None else digits(scores.r2)
+            cells.append([method_name(key), digits(scores.rmse), digits(scores.mae), r2])
         return f"{self.target} on {self.rows:,} {self.part} rows\n{aligned(cells)}"
 
     def __str__(self) -> str:
@@ -64,9 +64,16 @@ def score_format(errors: Iterable[float]) -> Callable[[float], str]:
 
 
 def fit_baselines(data: Data) -> dict[str, Predictor]:
-    """The training mean, the straight line, and any law that is known to hold for these rows."""
-    return {
+    """The training mean, linear regression and, for the lesson's columns, the heat balance."""
+    baselines = {
         "training mean": training_mean(data.train.y),
         "straight line": straight_line(data.train.x, data.train.y),
-        **runs.known_laws(data),
     }
+    if has_heat_balance(data):
+        baselines["heat balance"] = heat_balance
+    return baselines
+
+
+def method_name(key: str) -> str:
+    """What to call a key of `Report.methods` in front of a reader."""
+    return "linear regression" if key == "straight line" else key

@@ -83,7 +83,7 @@ class Data:
     def __repr__(self) -> str:
         left_out = f", {len(self.left_out):,} left out" if self.omitted else ""
         return (
-            f"Data: {len(self.inputs)} inputs → {self.target}, split {self.method}\n"
+            f"Data: {len(self.inputs)} inputs -> {self.target}, split {self.method}\n"
             f"{len(self.train):,} training, {len(self.validation):,} validation and "
             f"{len(self.test):,} test rows{left_out}"
         )

@@ -49,14 +49,14 @@ def test_it_beats_boosted_trees_on_a_curved_table_with_categories():
     ours, theirs = (coolant.score(new["fuel"], each.predict(x)).rmse for each in (model, trees))
     assert ours < theirs
     assert not model.line_is_as_good
-    assert "weighted mean" in repr(model) and model.choice.endswith("pulled in for: swell.")
+    assert "weighted mean" in repr(model) and model.choice.endswith("compressed for: swell.")
 
 
 @pytest.mark.parametrize("rows", [5, 30, 300])
 def test_on_a_line_it_is_the_line_and_says_so(rows, tmp_path):
     data = split(a_line(rows))
     model = coolant.fit(data, progress=None)
-    assert model.line_is_as_good and "straight line is as good" in model.choice
+    assert model.line_is_as_good and "Linear regression is as good" in model.choice
     report = model.test_report()
     assert report.rmse == pytest.approx(report.baselines["straight line"].rmse)
     if rows > 5:
