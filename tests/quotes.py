@@ -9,12 +9,15 @@ import ast
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from textwrap import dedent
 
 import nbformat
 
 from tests import ROOT
 
+SEALED = ROOT / "notebooks" / "solutions" / "sealed"
 NOTE = re.compile(r"<!-- numbers(?: from (\w+))?:(.*?)-->", re.DOTALL)
+INSTRUCTION = re.compile(r"<!-- (run|not secret):(.*?)-->", re.DOTALL)
 NUMBER = re.compile(
     r"(?:(?<![\w.)}])[−-]|(?<![\w.]))(?:\d{1,3}(?:(?:,|\{,\})\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 )
@@ -133,8 +136,8 @@ def passages(path):
         cells = nbformat.read(path, as_version=4).cells
         texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
     else:
-        texts = [path.read_text(encoding="utf-8")]
-    chapter = None if path.suffix == ".md" else chapter_of(path)
+        texts = [INSTRUCTION.sub("", path.read_text(encoding="utf-8"))]
+    chapter = None if path.suffix == ".md" and path.parent != SEALED else chapter_of(path)
     return [passage for text in texts for passage in passages_of(text, path.name, chapter)]
 
 
@@ -143,14 +146,23 @@ def published():
     patterns = [
         "notebooks/*.ipynb",
         "notebooks/solutions/questions/*.toml",
+        "notebooks/solutions/sealed/*.md",
         "docs/*.md",
         "README.md",
     ]
-    patterns += ["docs/*.md", "README.md"]
     return [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
 
 
 def ties_for(chapter):
     """The ties, from any file, that this chapter's kernel must bear out."""
     everything = (passage for path in published() for passage in passages(path))
-    return [tie for passage in everything if passage.chapter == chapter for tie in passage.ties]
+    ties = [tie for passage in everything if passage.chapter == chapter for tie in passage.ties]
+    setup = [f"exec({code!r}, globals()) or 0" for code in instructions(chapter, "run")]
+    return [*(Tie("0", code, "run:") for code in setup), *ties]
+
+
+def instructions(chapter, kind):
+    """What the `<!-- kind: ... -->` comments in a chapter's sealed texts say."""
+    texts = (path.read_text(encoding="utf-8") for path in sorted(SEALED.glob(f"{chapter}*.md")))
+    found = (match for text in texts for match in INSTRUCTION.finditer(text))
+    return [dedent(match[2]).strip() for match in found if match[1] == kind]

@@ -58,12 +58,12 @@ def test_a_seal_shows_nothing_until_opened_and_counts_across_cells(store):
     run = coolant.experiment()
     first, second = (coolant.sealed(run.test_report(), data=run.data) for _ in range(2))
     assert "1.327" not in first.summary() + first.inside.children[0].value
-    assert "1.327" in first._repr_html_().partition("</summary>")[2]
+    assert "1.327" not in first._repr_html_()
     assert not store.exists()
     for seal, look in ((first, "Look 1."), (first, "Look 1."), (second, "Look 2 ")):
         seal.open_button.click()
         assert "1.327" in seal.inside.children[0].value
-        assert look in seal.inside.children[1].value
+        assert look in seal.inside.children[-1].value
 
 
 def test_folded_text_stays_text():

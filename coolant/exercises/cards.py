@@ -14,6 +14,7 @@ GREY, GREEN, ORANGE = "133,133,133", "0,158,115", "224,138,0"
 LOOKS = {
     "passed": ("✓", GREEN),
     "not attempted yet": ("○", GREY),
+    "not mended yet": ("○", GREY),
     "not right yet": ("✗", ORANGE),
     "not your own": ("○", GREY),
 }

@@ -46,11 +46,20 @@ class Exercise:
     """`use(answer, *case)` puts a class or a closure to work, and returns the values to check."""
     review: Callable[..., str] | None = None
     """`review(result, *case)` judges with `require`, in place of a comparison with ours."""
+    probe: Callable[[Function], object] | None = None
+    """`probe(answer)` runs once the cases pass, and judges with `require` how the answer works."""
+    bug: Sequence[str] = ()
+    """Edits that turn the solution into the broken program that the learner is given to mend."""
     mistakes: list[Mistake] = field(default_factory=list)
 
     @property
     def name(self) -> str:
         return self.solution.__name__
+
+    @cached_property
+    def broken(self) -> Function:
+        """The program that a debugging exercise starts from."""
+        return edited(self.solution, self.bug)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.solution(*arguments, **named)
@@ -86,7 +95,7 @@ class Shortfall(Exception):
 
 
 def require(holds: object, finding: str, diagnosis: str = "") -> None:
-    """In a review: unless `holds`, end the check with this finding."""
+    """In a review or a probe: unless `holds`, end the check with this finding."""
     if not holds:
         raise Shortfall(finding, diagnosis)
 

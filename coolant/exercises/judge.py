@@ -24,7 +24,9 @@ from coolant.exercises.source import edited
 class Verdict:
     """The result of a check."""
 
-    status: Literal["passed", "not attempted yet", "not right yet", "not your own"]
+    status: Literal[
+        "passed", "not attempted yet", "not mended yet", "not right yet", "not your own"
+    ]
     finding: str
     diagnosis: str = ""
     evidence: tuple[tuple[str, str], ...] = ()
@@ -49,6 +51,39 @@ ROUNDING = 1e-12  # what is left in an input that was nudged and put back
 
 def judge(exercise: Exercise, answer: Function) -> Verdict:
     """The first thing that is wrong with `answer`, and the known mistake behind it, if any."""
+    verdict = _try_cases(exercise, answer)
+    if verdict.status == "passed":
+        verdict = _probe(exercise, answer) or verdict
+    if verdict.status == "not right yet" and exercise.bug and _still_broken(exercise, answer):
+        finding = f"`{exercise.name}` still gives the results of the broken program."
+        return Verdict("not mended yet", finding)
+    return verdict
+
+
+def _probe(exercise: Exercise, answer: Function) -> Verdict | None:
+    try:
+        if exercise.probe:
+            with warnings.catch_warnings(action="ignore"):
+                exercise.probe(answer)
+    except Shortfall as shortfall:
+        finding, diagnosis = shortfall.args
+        return Verdict("not right yet", finding[0].upper() + finding[1:], diagnosis)
+    except (Exception, SystemExit) as error:
+        return _error_fault(exercise, answer, error)
+    return None
+
+
+def _still_broken(exercise: Exercise, answer: Function) -> bool:
+    every = list(range(len(exercise.returns)))
+    return all(
+        _alike(
+            exercise, _call(exercise, answer, case), _call(exercise, exercise.broken, case), every
+        )
+        for case in exercise.cases()
+    )
+
+
+def _try_cases(exercise: Exercise, answer: Function) -> Verdict:
     cases, names = list(exercise.cases()), _input_names(exercise)
     flaw, remark = None, ""
     for number, case in enumerate(cases):

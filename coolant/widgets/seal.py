@@ -1,27 +1,44 @@
-"""Test scores, shown only when the learner chooses to look. Every look is counted."""
+"""Test scores, worked out only when the learner chooses to look. Every look is counted."""
 
+from html import escape
+
+import mistune
 from ipywidgets import HTML, VBox, Widget
 from numpy.typing import ArrayLike
 
 from coolant import progress
+from coolant.core.checks import one_of
+from coolant.files import NOTEBOOKS
 from coolant.tables.data import Data
-from coolant.views.markup import as_html, folded
+from coolant.views.markup import as_html
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import notice, row
 
+DISCUSSIONS = NOTEBOOKS / "solutions" / "sealed"
 
-def sealed(*things: object, data: Data | ArrayLike, title: str = "Open the test scores") -> "Seal":
+
+def sealed(
+    *things: object,
+    data: Data | ArrayLike,
+    title: str = "Open the test scores",
+    discussion: str | None = None,
+) -> "Seal":
     """Keep `things` behind a button: text, tables, reports, pictures or widgets.
 
-    `data` is the split whose test rows they score, or those rows' targets.
+    A function is called when the button is pressed, and returns one such thing or a tuple of them.
+    `data` is the split whose test set they score, or that set's targets.
+    `discussion` names a text in notebooks/solutions/sealed/, which is shown with them.
     """
-    return Seal(things, data.test.y if isinstance(data, Data) else data, title)
+    if discussion is not None:
+        one_of("discussion", discussion, sorted(path.stem for path in DISCUSSIONS.glob("*.md")))
+    test_targets = data.test.y if isinstance(data, Data) else data
+    return Seal(things, test_targets, title, discussion)
 
 
 def sealed_notice(looks: int, more: str = "") -> str:
     """What stands in the place of scores that have not been opened."""
     earlier = f" Looks so far: {looks}." if looks else ""
-    return notice(f"Sealed. Make your choices on the validation rows, then look.{more}{earlier}")
+    return notice(f"Sealed. Make your choices on the validation set, then look.{more}{earlier}")
 
 
 def look_notice(look: int) -> str:
@@ -30,33 +47,69 @@ def look_notice(look: int) -> str:
         return notice("Look 1. No earlier look at these rows can have guided you.", "good")
     return notice(
         f"Look {look} at these rows. If an earlier look guided a choice, they are now a second "
-        "validation set, and these scores may flatter.",
+        "validation set, and these scores may be optimistic.",
         "warning",
     )
 
 
 class Seal(Panel):
-    """What `coolant.sealed` returns."""
+    """What `coolant.sealed` returns. A saved notebook keeps its title, and nothing else."""
 
-    def __init__(self, things: tuple[object, ...], test_targets: ArrayLike, title: str) -> None:
+    def __init__(
+        self,
+        things: tuple[object, ...],
+        test_targets: ArrayLike,
+        title: str,
+        discussion: str | None,
+    ) -> None:
         super().__init__()
-        self._things, self._targets, self._title = things, test_targets, title
-        self._folded = folded(title, *things)
-        self.inside = VBox([HTML(sealed_notice(progress.looks(test_targets)))])
-        self.open_button = self.button(title, self._look, icon="unlock")
+        self._things = things
+        self._targets = test_targets
+        self._title = title
+        self._discussion = discussion
+        self.inside = VBox([self._closed()])
+        self.open_button = self.button(title, self.open, icon="unlock")
         self.lay_out(row(self.open_button), self.inside)
 
-    def _look(self) -> None:
-        """Count the look, and show what was sealed."""
-        if not self.open_button.disabled:  # a double click is one look
-            self.open_button.disabled = True
-            shown = [it if isinstance(it, Widget) else HTML(as_html(it)) for it in self._things]
-            self.inside.children = [*shown, HTML(look_notice(progress.count_look(self._targets)))]
+    def open(self) -> None:
+        """Work the scores out, show them, and count the look. A failure counts as no look."""
+        if self.open_button.disabled:  # a double click is one look
+            return
+        self.open_button.disabled = True
+        self.inside.children = [HTML(notice("Working out the scores..."))]
+        try:
+            shown = [it if isinstance(it, Widget) else HTML(as_html(it)) for it in self.contents()]
+            shown.append(HTML(self.discussion()))
+        except BaseException:
+            self.open_button.disabled = False
+            self.inside.children = [self._closed()]
+            raise
+        look = progress.count_look(self._targets)
+        self.inside.children = [*shown, HTML(look_notice(look))]
+
+    def contents(self) -> list[object]:
+        """The sealed things, with each function replaced by what it returns."""
+        contents: list[object] = []
+        for thing in self._things:
+            made = thing() if callable(thing) else thing
+            contents += made if isinstance(made, tuple) else [made]
+        return contents
+
+    def discussion(self) -> str:
+        """The text that discusses the scores, as HTML."""
+        if self._discussion is None:
+            return ""
+        text = (DISCUSSIONS / f"{self._discussion}.md").read_text(encoding="utf-8")
+        return f'<div style="max-width:760px;line-height:1.5">{mistune.html(text)}</div>'
 
     def summary(self) -> str:
-        """The title alone: the scores are in the fold."""
+        """The title alone."""
         return f"Sealed: {self._title}"
+
+    def _closed(self) -> HTML:
+        return HTML(sealed_notice(progress.looks(self._targets)))
 
     def _repr_html_(self) -> str:
         rows = progress.rows_key(self._targets)
-        return f'<div class="coolant-sealed" data-rows="{rows}">{self._folded.html}</div>'
+        words = f"<p><b>{escape(self.summary())}.</b> The scores are not saved in the notebook.</p>"
+        return f'<div class="coolant-sealed" data-rows="{rows}">{words}</div>'

@@ -56,11 +56,13 @@ def test_solution_and_another_right_answer_pass(chapter, name):
 def test_each_mistake_gets_its_own_diagnosis(chapter, name):
     exercise = catalogue.find(name)
     diagnoses = [mistake.diagnosis for mistake in exercise.mistakes]
-    assert len(set(diagnoses)) == len(diagnoses) >= 2
+    assert len(set(diagnoses)) == len(diagnoses) >= (1 if exercise.bug else 2)
     for mistake in exercise.mistakes:
         verdict = judge(exercise, mistake.function)
         assert verdict.status == "not right yet", (mistake, verdict)
-        if exercise.review:  # which has the words, so the mistake quotes only a few of them
+        if (
+            exercise.review or exercise.probe
+        ):  # which has the words, so the mistake quotes only a few of them
             assert mistake.diagnosis in f"{verdict.finding} {verdict.diagnosis}", verdict
         else:
             assert verdict.diagnosis == mistake.diagnosis, (mistake, verdict)
@@ -107,7 +109,8 @@ def test_stubs_are_untouched_and_solutions_run_in_their_place(chapter):
         elif getattr(statement, "name", None) in names:
             exercise = catalogue.find(statement.name)
             stub = run([statement], namespace)[exercise.name]
-            assert judge(exercise, stub).status == "not attempted yet", exercise.name
+            untouched = "not mended yet" if exercise.bug else "not attempted yet"
+            assert judge(exercise, stub).status == untouched, exercise.name
             # As when a learner pastes it: only the notebook's imports and earlier answers exist.
             pasted = run(ast.parse(catalogue.solution_source(exercise)).body, namespace)
             assert inspect.signature(stub) == inspect.signature(pasted[exercise.name])
