@@ -27,7 +27,7 @@ def _open_every_seal():
     assert not [*(progress.course / progress.FOLDER).glob("look-*")], "Run All took a look"
     shown = []
     for seal in [it for it in gc.get_objects() if type(it) is Seal]:
-        seal.open()
+        seal.look()
         for part in seal.inside.children:
             shown.append(part._repr_html_() if hasattr(part, "_repr_html_") else part.value)
     return json.dumps(shown)

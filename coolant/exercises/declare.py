@@ -50,6 +50,8 @@ class Exercise:
     """`probe(answer)` runs once the cases pass, and judges with `require` how the answer works."""
     bug: Sequence[str] = ()
     """Edits that turn the solution into the broken program that the learner is given to mend."""
+    needs: str = ""
+    """An optional library, without which the answer cannot be checked."""
     mistakes: list[Mistake] = field(default_factory=list)
 
     @property

@@ -51,6 +51,10 @@ ROUNDING = 1e-12  # what is left in an input that was nudged and put back
 
 def judge(exercise: Exercise, answer: Function) -> Verdict:
     """The first thing that is wrong with `answer`, and the known mistake behind it, if any."""
+    if exercise.needs and find_spec(exercise.needs) is None:
+        return Verdict(
+            "not checked", f"This check needs `{exercise.needs}`, which is not installed."
+        )
     verdict = _try_cases(exercise, answer)
     if verdict.status == "passed":
         verdict = _probe(exercise, answer) or verdict

@@ -68,10 +68,10 @@ class Seal(Panel):
         self._title = title
         self._discussion = discussion
         self.inside = VBox([self._closed()])
-        self.open_button = self.button(title, self.open, icon="unlock")
+        self.open_button = self.button(title, self.look, icon="unlock")
         self.lay_out(row(self.open_button), self.inside)
 
-    def open(self) -> None:
+    def look(self) -> None:
         """Work the scores out, show them, and count the look. A failure counts as no look."""
         if self.open_button.disabled:  # a double click is one look
             return
