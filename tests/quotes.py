@@ -166,3 +166,8 @@ def instructions(chapter, kind):
     texts = (path.read_text(encoding="utf-8") for path in sorted(SEALED.glob(f"{chapter}*.md")))
     found = (match for text in texts for match in INSTRUCTION.finditer(text))
     return [dedent(match[2]).strip() for match in found if match[1] == kind]
+
+
+def setup_for(chapter):
+    """The code that must run in the chapter's kernel before its ties are asked."""
+    return "\n".join(instructions(chapter, "run"))
