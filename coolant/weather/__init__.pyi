@@ -22,7 +22,12 @@ from .examples import (
     network_estimator as network_estimator,
 )
 from .geometry import distances as distances
+from .imputation import (
+    day_features as day_features,
+    krige_from_imputed as krige_from_imputed,
+    regression_kriging as regression_kriging,
+)
 from .maps import Map as Map, day_picture as day_picture, split_picture as split_picture
 from .region import Region as Region, load_region as load_region
+from .regression import ridge as ridge
 from .splits import Split as Split, split_region as split_region
-from .stand_ins import regression_kriging as regression_kriging

@@ -27,8 +27,9 @@ def idw(split: Split, power: float = 2.0) -> Estimator:
     power = positive_number("power", power)
 
     def estimate(places: pd.DataFrame, days: Days) -> Array:
-        km = np.maximum(distances(split.inputs, split.places(places)), 1e-9)
-        weights = (km.min(axis=0) / km) ** power
+        km = distances(split.inputs, split.places(places))
+        km = np.maximum(km, 1e-9)  # a place may be an input station itself
+        weights = (km.min(axis=0) / km) ** power  # at most 1, so that no power overflows
         return split.readings(days) @ (weights / weights.sum(axis=0))
 
     return estimate
@@ -36,18 +37,19 @@ def idw(split: Split, power: float = 2.0) -> Estimator:
 
 def kriging(split: Split) -> Estimator:
     """Kriging with elevation, if the region has elevations."""
-    fitted, sources = split.kriging, split.points(split.inputs)
+    fitted = split.kriging
+    sources = split.points(split.inputs)
     return lambda places, days: fitted.estimate(split.readings(days), sources, split.points(places))
 
 
 def station_regression(split: Split) -> Estimator:
-    """A straight line in the 25 readings for each training station. Elsewhere it gives NaN."""
+    """A linear regression on the 25 readings for each training station. Elsewhere, NaN."""
     actual = split.observed(split.train, split.train_days)
-    weights, constants = ridge(split.readings(split.train_days), actual)
+    weights, intercepts = ridge(split.readings(split.train_days), actual)
 
     def estimate(places: pd.DataFrame, days: Days) -> Array:
-        columns = split.train.index.get_indexer(places.index)
-        estimates = split.readings(days) @ weights[:, columns] + constants[columns]
+        columns = split.train.index.get_indexer(places.index)  # -1 if not a training station
+        estimates = split.readings(days) @ weights[:, columns] + intercepts[columns]
         return np.where(columns >= 0, estimates, np.nan)
 
     return estimate

@@ -1,4 +1,4 @@
-"""The better design: small networks learn only what the linear stand-ins still miss."""
+"""`network_best`: small networks learn the residual that `regression_kriging` leaves."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from coolant.core.baselines import Predictor
-from coolant.core.checks import Array
+from coolant.core.checks import Array, Indices
 from coolant.core.threads import one_thread
 from coolant.runs.run import experiment
 from coolant.tables.data import Data, Rows
+from coolant.weather.imputation import Imputer, krige_from_imputed, linear_imputer, season
 from coolant.weather.splits import Days, Estimator, Split
-from coolant.weather.stand_ins import StandIns, linear_stand_ins, season, spread
 
 NETWORK_BEST: dict[str, Any] = {
     "hidden": (32, 16),
@@ -22,76 +22,85 @@ NETWORK_BEST: dict[str, Any] = {
     "batch_size": 256,
     "epochs": 25,
 }
-MEMBERS = 3
-BLOCK_DAYS = 10  # neighbouring days are alike, so they are held back together
-MOST_STATIONS = 200  # each is one more input
-RINGS = (0.5, 2.0)  # in units of the usual distance between input stations
-COMPASS = np.array([[1, 0, 0, 0], [-1, 0, 0, 0], [0, 1, 0, 0], [0, -1, 0, 0]])
+FOLDS = 3  # of the cross-validation; the ensemble has a network for each
+BLOCK_DAYS = 10  # neighbouring days are alike, so they go into one fold
+MAX_STATIONS = 200  # each is one more input
+RINGS = (0.5, 2.0)  # distances from a station, in units of the usual spacing of the inputs
+EAST_WEST_NORTH_SOUTH = np.array([[1, 0, 0, 0], [-1, 0, 0, 0], [0, 1, 0, 0], [0, -1, 0, 0]])
 
 
 def network_best(split: Split) -> Estimator:
-    """Kriging from the 25 readings, and from linear stand-ins that the networks have corrected."""
-    if len(split.train) > MOST_STATIONS:
+    """Kriging from the 25 readings, and from imputed ones that the networks have corrected."""
+    stations = len(split.train)
+    if stations > MAX_STATIONS:
         raise ValueError(
-            f"{len(split.train):,} training stations are past the limit of {MOST_STATIONS}. "
+            f"{stations:,} training stations are past the limit of {MAX_STATIONS}. "
             "Use weather.comparison.bounded(split), which keeps fewer."
         )
-    linear = linear_stand_ins(split)
-    inputs = surroundings(split, linear)
+    linear = linear_imputer(split)
+    features = local_features(split, linear)
     past = split.network_days
     residuals = (split.observed(split.train, past) - linear(past)).ravel()
-    block_days = min(BLOCK_DAYS, len(past) // MEMBERS)
-    folds = np.repeat(np.arange(len(past)) // block_days % MEMBERS, len(split.train))
+    block_days = min(BLOCK_DAYS, len(past) // FOLDS)
+    fold_of_day = np.arange(len(past)) // block_days % FOLDS
+    folds = np.repeat(fold_of_day, stations)
     measured = ~np.isnan(residuals)
-    correct = _committee(inputs(past)[measured], residuals[measured], folds[measured])
-    shape = -1, len(split.train)
-    return spread(split, lambda days: linear(days) + correct(inputs(days)).reshape(shape))
+    correction = _fit_ensemble(features(past)[measured], residuals[measured], folds[measured])
+
+    def impute(days: Days) -> Array:
+        return linear(days) + correction(features(days)).reshape(-1, stations)
+
+    return krige_from_imputed(split, impute)
 
 
-def surroundings(split: Split, stand_ins: StandIns) -> Callable[[Days], Array]:
+def local_features(split: Split, impute: Imputer) -> Callable[[Days], Array]:
     """The networks' inputs, with a row for each day and training station.
 
-    They are: how much warmer than usual it is here; the same at eight points round about, less
-    that value; the season; and a 1 in the station's own column.
+    They are: the station's anomaly, or how much warmer it is than usual for the season; how the
+    anomaly differs at eight points around it; the season; and a one-hot code of the station.
     """
     sources = split.points(pd.concat([split.inputs, split.train]))
     here = split.points(split.train)
-    steps = np.vstack([ring * split.spacing_km * COMPASS for ring in RINGS])
+    offsets = np.vstack([ring * split.spacing_km * EAST_WEST_NORTH_SOUTH for ring in RINGS])
 
-    def everywhere(days: Days) -> Array:
-        return np.hstack([split.readings(days), stand_ins(days)])
+    def temperatures(days: Days) -> Array:
+        return np.hstack([split.readings(days), impute(days)])
 
     def calendar(days: Days) -> Array:
-        return np.insert(season(split, days), 0, 1, axis=1)
+        waves = season(split, days)
+        return np.column_stack([np.ones(len(waves)), waves])
 
     with one_thread():
-        around = np.dstack([split.kriging.weights(sources, here + step) for step in steps])
-        climate = np.linalg.lstsq(calendar(split.train_days), everywhere(split.train_days))[0]
+        weights = np.dstack([split.kriging.weights(sources, here + offset) for offset in offsets])
+        climate = np.linalg.lstsq(calendar(split.train_days), temperatures(split.train_days))[0]
 
-    def inputs(days: Days) -> Array:
-        anomalies = everywhere(days) - calendar(days) @ climate
+    def features(days: Days) -> Array:
+        anomalies = temperatures(days) - calendar(days) @ climate
         own = anomalies[:, len(split.inputs) :, None]
+        around = np.tensordot(anomalies, weights, 1)  # of shape (days, stations, offsets)
         columns = [
             own.reshape(-1, 1),
-            (np.tensordot(anomalies, around, 1) - own).reshape(-1, len(steps)),
+            (around - own).reshape(-1, len(offsets)),
             np.repeat(season(split, days), len(here), axis=0),
             np.tile(np.eye(len(here)), (len(anomalies), 1)),
         ]
         return np.hstack(columns)
 
-    return inputs
+    return features
 
 
-def _committee(x: Array, y: Array, folds: np.ndarray) -> Predictor:
-    """The mean of several networks, trusted as far as each was right on the days it did not see."""
+def _fit_ensemble(x: Array, y: Array, folds: Indices) -> Predictor:
+    """The mean of a network for each fold, shrunk by the factor that best fits held-out rows."""
     names = tuple(f"input {k}" for k in range(x.shape[1]))
-    runs, unseen = [], np.zeros(len(y))
-    for member in range(MEMBERS):
-        held = folds == member
-        watched = Rows(x[held][:1], y[held][:1])  # scoring them all at each epoch would be waste
-        data = Data(names, "residual", Rows(x[~held], y[~held]), watched, watched)
-        run = experiment(data, **NETWORK_BEST, seed=member, shuffle_seed=member)
+    runs = []
+    out_of_fold = np.zeros(len(y))
+    for fold in range(FOLDS):
+        held_out = folds == fold
+        one_row = Rows(x[held_out][:1], y[held_out][:1])  # nobody reads the validation curve
+        data = Data(names, "residual", Rows(x[~held_out], y[~held_out]), one_row, one_row)
+        run = experiment(data, **NETWORK_BEST, seed=fold, shuffle_seed=fold)
+        out_of_fold[held_out] = run.predict(x[held_out])
         runs.append(replace(run, data=None))  # the rows would fill the memory
-        unseen[held] = runs[-1].predict(x[held])
-    trust = np.clip(unseen @ y / (unseen @ unseen + 1e-12), 0, 1)
-    return lambda rows: trust * np.mean([run.predict(rows) for run in runs], axis=0)
+    least_squares = np.linalg.lstsq(out_of_fold[:, None], y)[0].item()
+    shrinkage = np.clip(least_squares, 0, 1)
+    return lambda rows: shrinkage * np.mean([run.predict(rows) for run in runs], axis=0)

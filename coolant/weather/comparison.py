@@ -9,14 +9,14 @@ from coolant.core.checks import one_of, whole_number
 from coolant.weather.baselines import fit_baselines
 from coolant.weather.best import network_best
 from coolant.weather.examples import network_77
+from coolant.weather.imputation import regression_kriging
 from coolant.weather.region import JAPAN, Table, load_region
 from coolant.weather.splits import TWIN_KM, Estimator, Split, evenly, split_region
-from coolant.weather.stand_ins import regression_kriging
 
 SPAIN_SCORES = JAPAN.parent / "spain-scores.csv"  # what `compare` gave for a second region
 MAX_SPLITS = 50
 KINDS = ("known", "unseen")
-MOST_IN_PART = {
+MAX_IN_PART = {  # more stations or days add time, but hardly change a score
     "train": 80,
     "validation": 40,
     "test": 40,
@@ -42,8 +42,10 @@ def compare(
     one_of("on", on, ("validation", "test"))
     splits = whole_number("splits", splits, 1, MAX_SPLITS)
     region = load_region(stations, temperatures)
-    dealt = [bounded(split_region(region, seed, twin_km)) for seed in range(splits)]
-    tables = [score_methods(split, fit_methods(split), on) for split in dealt]
+    tables = []
+    for seed in range(splits):
+        split = bounded(split_region(region, seed, twin_km))
+        tables.append(score_methods(split, fit_methods(split), on))
     return pd.concat(tables).groupby("method", sort=False).mean()
 
 
@@ -64,7 +66,7 @@ def score_methods(
 
 def bounded(split: Split) -> Split:
     """The same split with any very large part thinned evenly, for every method alike."""
-    for name, most in MOST_IN_PART.items():
+    for name, most in MAX_IN_PART.items():
         part = getattr(split, name)
         split = replace(split, **{name: part.take(evenly(len(part), most))})
     return split

@@ -1,7 +1,8 @@
 """Write examples to a text file in the study's order, and read them back for training."""
 
+import os
 from contextlib import suppress
-from itertools import combinations, product
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +13,13 @@ from coolant.tables.columns import numbers
 from coolant.tables.data import PARTS, Data, Rows
 from coolant.tables.reading import read_table
 from coolant.tables.writing import stored_facts, write_table
-from coolant.weather.examples import INPUTS, SCALE_GROUPS, TARGET
+from coolant.weather.examples import INPUTS, LATITUDES, LONGITUDES, READINGS, SCALE_GROUPS, TARGET
 
-KIND, VERSION = "examples", 1
+KIND = "examples"
+VERSION = 1
 COLUMNS = [*INPUTS, TARGET]
-HELD_APART = {"place": COLUMNS[:2], "day": COLUMNS[4:-1:3]}  # a day is known by its 25 readings
+# No two parts may share a place or a day. A day is known by its 25 readings.
+HELD_APART = {"place": INPUTS[:2], "day": INPUTS[READINGS]}
 
 
 def write_examples(table: pd.DataFrame, path: FilePath, *, overwrite: bool = False) -> Path:
@@ -24,7 +27,8 @@ def write_examples(table: pd.DataFrame, path: FilePath, *, overwrite: bool = Fal
 
     A file that holds anything but these very examples is replaced only with `overwrite=True`.
     """
-    checked, target = _checked(table, "The table"), as_path(path)
+    checked = _checked(table, "The table")
+    target = as_path(path)
     with suppress(ValueError):  # the file is missing, or holds something else
         if read_examples(target).equals(checked):
             return target
@@ -37,7 +41,10 @@ def read_examples(path: FilePath) -> pd.DataFrame:
     table = read_table(path)
     stored_facts(table, KIND, VERSION)
     name = table.attrs["file"]
-    if as_path(path).read_bytes()[-1] in b"0123456789.,+-e":
+    with as_path(path).open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        last_byte = file.read()
+    if last_byte in b"0123456789.,+-e":
         raise ValueError(
             f"{name} stops in the middle of a line, so its last number may be cut short. "
             "Write or copy it again; or, if you know that the line is whole, end it with Enter."
@@ -49,22 +56,26 @@ def write_example_data(data: Data, folder: FilePath, *, overwrite: bool = False)
     """Write `train.csv`, `validation.csv` and `test.csv` into `folder`."""
     for part in PARTS:
         rows: Rows = getattr(data, part)
-        table = pd.DataFrame(np.column_stack([rows.x, rows.y]), columns=[*data.inputs, data.target])
+        table = pd.DataFrame(rows.x, columns=list(data.inputs), copy=False)
+        table[data.target] = rows.y
         write_examples(table, Path(folder) / f"{part}.csv", overwrite=overwrite)
 
 
 def read_example_data(folder: FilePath) -> Data:
     """Data for `coolant.experiment`, from the three files in `folder`."""
     tables = {part: read_examples(Path(folder) / f"{part}.csv") for part in PARTS}
-    for (one, other), (what, columns) in product(combinations(PARTS, 2), HELD_APART.items()):
-        first, second = (tables[part][columns].drop_duplicates() for part in (one, other))
-        if shared := len(first.merge(second)):
-            raise ValueError(
-                f"{other}.csv shares {shared:,} of its {len(second):,} {what}s with {one}.csv, "
-                "which is a leak. Write all three files from one split."
-            )
-    parts = (table.to_numpy() for table in tables.values())
-    train, validation, test = (Rows(values[:, :-1], values[:, -1]) for values in parts)
+    for first, second in combinations(PARTS, 2):
+        for what, columns in HELD_APART.items():
+            in_first = tables[first][list(columns)].drop_duplicates()
+            in_second = tables[second][list(columns)].drop_duplicates()
+            shared = len(in_first.merge(in_second))
+            if shared:
+                raise ValueError(
+                    f"{second}.csv shares {shared:,} of its {len(in_second):,} {what}s with "
+                    f"{first}.csv, which is a leak. Write all three files from one split."
+                )
+    arrays = [table.to_numpy() for table in tables.values()]
+    train, validation, test = (Rows(values[:, :-1], values[:, -1]) for values in arrays)
     return Data(INPUTS, TARGET, train, validation, test, "by file", scale_groups=SCALE_GROUPS)
 
 
@@ -72,11 +83,12 @@ def _checked(table: pd.DataFrame, name: str) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or list(table.columns) != COLUMNS or table.empty:
         raise ValueError(
             f"{name} must hold at least one example, with these {len(COLUMNS)} columns in this "
-            "order: lat, lon, lat0, lon0, T0, …, lat24, lon24, T24, T. "
+            "order: lat, lon, lat0, lon0, T0, ..., lat24, lon24, T24, T. "
             "weather.example_table makes such a table."
         )
     values = numbers(table, COLUMNS, complete=True)
-    same_place = (values[:, 2:-1:3] == values[:, :1]) & (values[:, 3:-1:3] == values[:, 1:2])
+    x = values[:, :-1]
+    same_place = (x[:, LATITUDES] == x[:, [0]]) & (x[:, LONGITUDES] == x[:, [1]])
     if same_place.any():
         row, station = np.argwhere(same_place)[0]
         raise ValueError(

@@ -1,11 +1,12 @@
-"""Fill a station's gaps from what the other stations read on the same day."""
+"""Impute a station's gaps from what the other stations read on the same day."""
 
 import numpy as np
 
 from coolant.core.checks import Array
 from coolant.core.threads import one_thread
 
-ROUNDS = 5
+ROUNDS = 5  # of fitting and refilling the training rows
+PENALTY = 0.1  # of the ridge regression, as a share of the mean variance
 
 
 def fill_gaps(readings: Array, training: Array) -> Array:
@@ -24,17 +25,20 @@ def fill_gaps(readings: Array, training: Array) -> Array:
 
 
 def _fill(rows: Array, complete: Array) -> Array:
-    mean, covariance = complete.mean(axis=0), np.cov(complete, rowvar=False)
+    """The expected value of each gap, if a day's readings are Gaussian like those of `complete`."""
+    mean = complete.mean(axis=0)
+    covariance = np.cov(complete, rowvar=False)
     stations = len(mean)
-    ridge = 1e-6 + 0.1 * np.trace(covariance) / len(complete) / stations
+    ridge = PENALTY * np.trace(covariance) / len(complete) / stations + 1e-6  # never singular
     precision = np.linalg.inv(covariance + ridge * np.eye(stations))
     missing = np.isnan(rows)
     anomalies = np.where(missing, 0, rows - mean)
-    pull = anomalies @ precision
+    from_measured = anomalies @ precision
     counts = missing.sum(axis=1)
     for count in np.unique(counts[counts > 0]):  # rows with equally many gaps are solved at once
         days = np.flatnonzero(counts == count)[:, None]
         gaps = np.nonzero(missing[days[:, 0]])[1].reshape(-1, count)
-        blocks = precision[gaps[:, :, None], gaps[:, None, :]]
-        anomalies[days, gaps] = -np.linalg.solve(blocks, pull[days, gaps, None])[..., 0]
+        among_gaps = precision[gaps[:, :, None], gaps[:, None, :]]
+        solved = np.linalg.solve(among_gaps, -from_measured[days, gaps, None])
+        anomalies[days, gaps] = solved[..., 0]
     return np.where(missing, mean + anomalies, rows)

@@ -1,7 +1,5 @@
 """Places on a round Earth. A table of places has a `latitude` and a `longitude`, in degrees."""
 
-from functools import reduce
-
 import numpy as np
 import pandas as pd
 
@@ -20,11 +18,12 @@ def positions(places: pd.DataFrame) -> Array:
 
 def local_positions(places: pd.DataFrame, around: pd.DataFrame) -> Array:
     """The same, turned and shifted: km east, north and up from the middle of `around`."""
-    x, y, z = middle = positions(around).mean(axis=0)
-    longitude, latitude = np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))
+    middle = positions(around).mean(axis=0)
+    longitude = np.arctan2(middle[1], middle[0])
     east = np.array([-np.sin(longitude), np.cos(longitude), 0])
-    up = np.cos(latitude) * np.array([east[1], -east[0], 0]) + [0, 0, np.sin(latitude)]
-    return (positions(places) - middle) @ np.column_stack([east, np.cross(up, east), up])
+    up = middle / np.linalg.norm(middle)
+    north = np.cross(up, east)
+    return (positions(places) - middle) @ np.column_stack([east, north, up])
 
 
 def longitudes(places: pd.DataFrame, around: pd.DataFrame) -> Array:
@@ -46,8 +45,10 @@ def distances(places: pd.DataFrame, others: pd.DataFrame) -> Array:
 
 def km_to_nearest(places: pd.DataFrame, others: pd.DataFrame) -> Array:
     """The least of each row of `distances`, without holding them all at once."""
-    here = positions(places) / EARTH_RADIUS_KM**2
-    cosines = reduce(np.maximum, (here @ other for other in positions(others)))
+    here = positions(places) / EARTH_RADIUS_KM
+    cosines = np.full(len(places), -1.0)  # of the angle at the Earth's centre
+    for other in positions(others) / EARTH_RADIUS_KM:
+        cosines = np.maximum(cosines, here @ other)
     return EARTH_RADIUS_KM * np.arccos(cosines.clip(-1, 1))
 
 

@@ -15,14 +15,17 @@ from coolant.core.metrics import rmse
 from coolant.views.plot import Plot
 from coolant.views.scales import Axis, colours
 from coolant.views.style import DIVERGING, GREY, INK, SEQUENTIAL, TEST, TRAIN, VALIDATION
-from coolant.views.svg import Picture, beside, tag, text
+from coolant.views.svg import LETTER_WIDTH, Picture, beside, tag, text
 from coolant.weather.geometry import km_to_nearest
 from coolant.weather.region import JAPAN, as_places
 from coolant.weather.splits import Estimator, Split
 
 ERROR_SCALE = Axis("estimated − measured (°C)", -4, 4)  # fixed, so that days can be compared
 CELL = 3  # pixels: the side of one cell of a field
+CLEARANCE = 20  # pixels that a label keeps from every station and label, if it can
 PAPER = "fill:var(--jp-layout-color0, white)"  # the page's colour, in either theme
+
+Offset = tuple[float, float]  # pixels to the right, and down
 
 
 @cache
@@ -49,7 +52,8 @@ class Map(Plot):
         east = Axis.around("longitude (° E)", self.places["longitude"], pad=0.06)
         super().__init__(east, north, title, width, height, colour_bar, palette)
 
-        across, down = self.right - self.left, self.bottom - self.top
+        _, _, across, down = self.frame
+        # Away from the equator, a degree of longitude is shorter than one of latitude.
         narrowing = max(math.cos(math.radians((north.low + north.high) / 2)), 0.1)
         degrees_per_pixel = max(
             (north.high - north.low) / down, (east.high - east.low) * narrowing / across
@@ -60,6 +64,9 @@ class Map(Plot):
         self.x = _widened(east, degrees_per_pixel * (self.right - self.left) / narrowing)
         self.add(tag("path", d=self._land, fill=INK, opacity=0.07))
         self._draw_coast(0.35)
+        self._taken = np.column_stack(
+            self.pixels(self.places["longitude"], self.places["latitude"])
+        )
 
     def stations(self, places: pd.DataFrame, *look: Any, **more: Any) -> None:
         """Mark places. Colour, label, radius, shape and outline are as for `Plot.points`."""
@@ -81,11 +88,13 @@ class Map(Plot):
         self.stations(split.validation, VALIDATION, "validation", outline=INK, radius=2.6)
         self.stations(split.test, TEST, "test", shape="square")
 
-    def name(self, place: pd.Series, words: str, offset: tuple[float, float] | None = None) -> None:
-        """Write `words` at the end of a line from `place`, `offset` pixels right and down."""
+    def name(self, place: pd.Series, words: str, offset: Offset | None = None) -> None:
+        """Ring `place`, and draw a line from it to `words`: `offset` away, or in a clear spot."""
         x, y = map(float, self.pixels(place["longitude"], place["latitude"]))
-        dx, dy = offset or (-40 if x > self.width / 2 else 40, 45 if y < self.top + 55 else -45)
-        self.add(tag("path", d=f"M{x:.1f} {y:.1f}l{dx:g} {dy:g}", stroke=INK, opacity=0.6))
+        dx, dy = offset or self._clear_offset(x, y, words)
+        self._taken = np.vstack([self._taken, self._label_points(x, y, words, (dx, dy))])
+        self.add(tag("circle", cx=x, cy=y, r=6, fill="none", stroke=INK, stroke_width=1.3))
+        self.add(tag("path", d=f"M{x:.1f} {y:.1f}l{dx:.1f} {dy:.1f}", stroke=INK))
         self.add(text(x + dx + math.copysign(3, dx), y + dy, words, "end" if dx < 0 else "start"))
 
     def field(self, estimate: Callable[[pd.DataFrame], ArrayLike], reach_km: float) -> None:
@@ -113,8 +122,31 @@ class Map(Plot):
         corners = np.vstack(shapes)
         if not self.places.clip(corners.min(axis=0), corners.max(axis=0)).equals(self.places):
             return ""
+        pixels = np.column_stack(self.pixels(corners[:, 1], corners[:, 0]))
         pattern = "".join("M" + "%.1f %.1f " * len(shape) + "z" for shape in shapes)
-        return pattern % tuple(np.ravel(self.pixels(corners[:, 1], corners[:, 0]), "F").tolist())
+        return pattern % tuple(pixels.ravel().tolist())
+
+    def _label_points(self, x: float, y: float, words: str, offset: Offset) -> Array:
+        """Points along the words of a label, in pixels. They run away from the place."""
+        length = math.copysign(LETTER_WIDTH * len(words), offset[0])
+        across = x + offset[0] + np.linspace(0, length, len(words) + 1)
+        return np.column_stack([across, np.full(len(across), y + offset[1])])
+
+    def _clear_offset(self, x: float, y: float, words: str) -> Offset:
+        """The shortest line to a label that is inside the frame, and beside no other station."""
+
+        def clearance(offset: Offset) -> float:
+            points = self._label_points(x, y, words, offset)
+            inside = (points > [self.left, self.top + 8]) & (points < [self.right, self.bottom - 8])
+            nearest = np.linalg.norm(points[:, None] - self._taken, axis=2).min()
+            return min(nearest, CLEARANCE) if inside.all() else 0
+
+        offsets = [
+            (length * math.cos(angle), length * math.sin(angle))
+            for length in (25, 40, 60, 85)
+            for angle in np.radians(range(15, 360, 30))
+        ]
+        return max(offsets, key=clearance)
 
     def _draw_coast(self, opacity: float) -> None:
         look = {"fill": "none", "stroke": INK, "stroke_width": 0.6, "opacity": opacity}
@@ -130,17 +162,22 @@ def split_picture(split: Split) -> Picture:
     across = Axis("days, in order", 0, days[-1], ticks={day: f"{day:,}" for day in days})
     down = Axis("stations, by part", stations[-1], 0, ticks={n: f"{n:,}" for n in stations})
     plot = Plot(across, down, "The rows", 430, 420)
-    parts = {"training": TRAIN, "validation": VALIDATION, "test": TEST}
-    for k, (part, colour) in enumerate(parts.items()):
-        for j, words in {0: "known", k: "unseen" if k else "training rows"}.items():
-            own = j == k
-            edges = days[k], days[k + 1], stations[j], stations[j + 1]
-            plot.boxes(*edges, colour, part * own, opacity=0.65 if own else 0.3)
-            plot.note(np.mean(edges[:2]), np.mean(edges[2:]), words, font_size=10 if k else 13)
+
+    def block(day_part: int, station_part: int, colour: str, words: str, label: str = "") -> None:
+        left, right = days[day_part : day_part + 2]
+        top, bottom = stations[station_part : station_part + 2]
+        plot.boxes(left, right, top, bottom, colour, label, opacity=0.65 if label else 0.3)
+        plot.note((left + right) / 2, (top + bottom) / 2, words, font_size=10 if day_part else 13)
+
+    block(0, 0, TRAIN, "training set", "training")
+    block(1, 0, VALIDATION, "known")
+    block(1, 1, VALIDATION, "unseen", "validation")
+    block(2, 0, TEST, "known")
+    block(2, 2, TEST, "unseen", "test")
     plot.note(days[1] / 2, (stations[1] + stations[2]) / 2, "not used", opacity=0.7)
     alt = (
-        "A grid of stations against days. Training rows are training stations on the early days. "
-        "On validation and test days, known stations and unseen stations are scored apart."
+        "A grid of stations against days. The training set is the training stations on the "
+        "early days. On validation and test days, known stations and unseen stations are scored apart."
     )
     return beside(chart.picture("A map of the part that each station plays."), plot.picture(alt))
 
@@ -149,7 +186,8 @@ def day_picture(
     split: Split, estimate: Estimator, day: str | pd.Timestamp, unseen: pd.DataFrame
 ) -> Picture:
     """The field at sea level on `day`, beside the errors at the training and `unseen` stations."""
-    everywhere, readings = split.region.stations, split.readings(day)[0]
+    everywhere = split.region.stations
+    readings = split.readings(day)[0]
     scale = Axis.around("temperature (°C)", readings)
     title = f"The estimated field on {split.dates(day)[0]:%Y-%m-%d}"
     field = Map(everywhere, title, 422, 370, replace(scale, ticks=scale.marks(7)))
@@ -163,7 +201,8 @@ def day_picture(
     stations = pd.concat([split.train, unseen])
     errors = pd.Series(split.errors(estimate, stations, day)[0], stations.index).dropna()
     for part, kind, radius in ((split.train, "known", 2.6), (unseen, "unseen", 4.6)):
-        if len(own := errors[errors.index.isin(part.index)]):
+        own = errors[errors.index.isin(part.index)]
+        if len(own):
             label = f"{kind}: RMSE {rmse(own):.2f} °C"
             misses.readings(part.loc[own.index], own, label, radius=radius)
     for station in errors.abs().nlargest(1).index:

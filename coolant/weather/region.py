@@ -32,7 +32,8 @@ class Region:
     """°C, with a row for each day and a column for each station. NaN is a gap."""
 
     def __repr__(self) -> str:
-        days, gaps = self.temperatures.index, self.temperatures.isna().to_numpy().mean()
+        days = self.temperatures.index
+        gaps = self.temperatures.isna().to_numpy().mean()
         return (
             f"Region: {len(self.stations):,} stations ({self.stations['elevation_m'].count():,} "
             f"with an elevation), {len(days):,} days from {days[0]:%Y-%m-%d} to "
@@ -47,7 +48,8 @@ def load_region(stations: Table | None = None, temperatures: Table | None = None
     `elevation_m`. `temperatures` has `date`, and a column for each station, headed by its id.
     """
     if stations is None and temperatures is None:
-        stations, temperatures = JAPAN / "stations.csv", JAPAN / "temperatures.csv"
+        stations = JAPAN / "stations.csv"
+        temperatures = JAPAN / "temperatures.csv"
     if stations is None or temperatures is None:
         raise ValueError("Give both stations and temperatures, or neither for the bundled ones.")
     places = _stations(_as_table(stations, "station", text=["station"]))
@@ -58,7 +60,8 @@ def load_region(stations: Table | None = None, temperatures: Table | None = None
 def as_places(table: pd.DataFrame, *, elevation: bool = False) -> pd.DataFrame:
     """Each row's `latitude` and `longitude`, and if asked its `elevation_m`, all checked."""
     check_table(table)
-    table, columns = table.rename(columns=_heading), list(POSSIBLE)[: 2 + elevation]
+    table = table.rename(columns=_heading)
+    columns = list(POSSIBLE) if elevation else ["latitude", "longitude"]
     if elevation and "elevation_m" not in table:
         raise ValueError(
             "Each place needs its height above the sea in metres, in a column called "
@@ -67,7 +70,8 @@ def as_places(table: pd.DataFrame, *, elevation: bool = False) -> pd.DataFrame:
     places = pd.DataFrame(numbers(table, columns), table.index, columns)
     for column in columns:
         low, high = POSSIBLE[column]
-        if len(wrong := places[column][~places[column].between(low, high)]):
+        wrong = places[column][~places[column].between(low, high)]
+        if len(wrong):
             found = listing(f"{place} ({value:g})" for place, value in wrong.items())
             raise ValueError(
                 f"{column} must be from {low:,} to {high:,}, but is missing or impossible at: "
@@ -97,7 +101,8 @@ def _stations(table: pd.DataFrame) -> pd.DataFrame:
         )
     given = table[find_column(table, "station")]
     ids = _ids(given)
-    if len(nameless := table.index[given.isna().to_numpy() | (ids == "")]):
+    nameless = table.index[given.isna().to_numpy() | (ids == "")]
+    if len(nameless):
         raise ValueError(f"The stations in these rows have no id: {listing(nameless)}. Add one.")
     _refuse_repeats(ids, "station ids in the stations table")
     table = table.set_axis(ids).rename(columns=_heading)
@@ -134,19 +139,22 @@ def _temperatures(table: pd.DataFrame, stations: pd.Index) -> pd.DataFrame:
     if len(spelt) == len(stations):  # unless letter case alone tells two stations apart
         ids = _ids(spelt.get(plain_name(station), station) for station in ids)
     _refuse_repeats(ids, "station ids among the temperature columns")
-    if len(unknown := ids.difference(stations)):
+    unknown = ids.difference(stations)
+    if len(unknown):
         raise ValueError(
             f"Unknown station ids among the temperature columns: {listing(unknown)}. "
             f"Add them to the stations table, which has {listing(stations, 3)}; "
             "or remove those columns."
         )
-    if len(unmeasured := stations.difference(ids)):
+    unmeasured = stations.difference(ids)
+    if len(unmeasured):
         raise ValueError(
             f"These station ids have no temperature column: {listing(unmeasured)}. "
             "Add the columns, or remove those stations."
         )
     values = numbers(table.set_axis(ids, axis=1), list(ids))
-    if len(wrong := np.argwhere(np.abs(values) > EXTREME_C)):
+    wrong = np.argwhere(np.abs(values) > EXTREME_C)
+    if len(wrong):
         day, station = wrong[0]
         raise ValueError(
             f"Station {ids[station]} has {values[day, station]:g} on {days[day]:%Y-%m-%d}, which "
@@ -163,5 +171,6 @@ def _ids(given: Iterable[object]) -> pd.Index:
 
 
 def _refuse_repeats(labels: pd.Index, what: str) -> None:
-    if len(repeated := labels[labels.duplicated()].unique()):
+    repeated = labels[labels.duplicated()].unique()
+    if len(repeated):
         raise ValueError(f"Repeated {what}: {listing(repeated)}. Keep each only once.")

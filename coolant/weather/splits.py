@@ -26,9 +26,11 @@ INPUT_STATIONS = 25
 MIN_SITES = INPUT_STATIONS + 5  # leaves three to train on, one to validate and one to test
 MIN_DAYS = 30
 MIN_READINGS = 10  # of one station, on the training days
-MOST_ROWS = 40_000  # for one network to train on
-MOST_FITTED_STATIONS = 100  # kriging's few settings need no more, and the cost grows as the cube
-TWIN_KM = 10.0
+MAX_NETWORK_ROWS = 40_000  # for one network to train on
+MAX_KRIGED_STATIONS = 100  # to fit kriging on: the cost grows as the cube
+GOOD_COVERAGE = 0.8  # the share of days on which an input station should have a reading
+REACH = 2  # a place further from every station, in spacings of the inputs, is outside the region
+TWIN_KM = 10.0  # closer stations count as one site
 DAY_SHARES = (0.7, 0.1, 0.2)
 
 Days = pd.DatetimeIndex | Sequence[Any] | str | pd.Timestamp
@@ -71,7 +73,7 @@ class Split:
     @cached_property
     def kriging(self) -> Kriging:
         """The kriging that best fits the input and training stations on the training days."""
-        training = self.train.iloc[evenly(len(self.train), MOST_FITTED_STATIONS)]
+        training = self.train.iloc[evenly(len(self.train), MAX_KRIGED_STATIONS)]
         stations = pd.concat([self.inputs, training])
         history = self.observed(stations, self.train_days)
         return fit_kriging(self.points(stations), fill_gaps(history, history))
@@ -81,7 +83,7 @@ class Split:
         """The training days that hold an example, thinned evenly if they hold very many."""
         readings = self.region.temperatures.loc[self.train_days, self.train.index]
         days = pd.DatetimeIndex(readings.dropna(how="all").index)
-        return days[evenly(len(days), MOST_ROWS // len(self.train))]
+        return days[evenly(len(days), MAX_NETWORK_ROWS // len(self.train))]
 
     def errors(self, estimate: Estimator, stations: pd.DataFrame, days: Days) -> Array:
         """Estimated − measured in °C, of shape (days, stations)."""
@@ -97,9 +99,11 @@ class Split:
 
     def places(self, table: pd.DataFrame, *, elevation: bool = False) -> pd.DataFrame:
         """The places in `table`, if all of them lie in the region."""
-        places, reach = as_places(table, elevation=elevation), 2 * self.spacing_km
+        places = as_places(table, elevation=elevation)
+        reach = REACH * self.spacing_km
         km = pd.Series(km_to_nearest(places, self.region.stations), places.index)
-        if len(far := km[km > reach]):
+        far = km[km > reach]
+        if len(far):
             found = listing(f"{place} ({away:,.0f} km)" for place, away in far.items())
             raise ValueError(
                 f"These places are outside the region, over {reach:,.0f} km from every station: "
@@ -115,10 +119,12 @@ class Split:
 
     def rmse(self, estimate: Estimator, kind: str, on: str = "validation") -> float:
         """The RMSE in °C at "known" or "unseen" stations, or NaN if the method has no answer."""
-        days = getattr(self, f"{one_of('on', on, ('validation', 'test'))}_days")
-        is_known = one_of("kind", kind, ("known", "unseen")) == "known"
-        stations = self.train if is_known else getattr(self, on)
-        actual, estimated = self.observed(stations, days), estimate(stations, days)
+        one_of("on", on, ("validation", "test"))
+        one_of("kind", kind, ("known", "unseen"))
+        days = getattr(self, f"{on}_days")
+        stations = self.train if kind == "known" else getattr(self, on)
+        actual = self.observed(stations, days)
+        estimated = estimate(stations, days)
         measured = ~np.isnan(actual)
         if not measured.any():
             raise ValueError(
@@ -132,7 +138,8 @@ class Split:
         listed: Any = days if pd.api.types.is_list_like(days) else [days]
         given = pd.Index(listed)
         dates = pd.to_datetime(given, format="ISO8601", errors="coerce")
-        if len(absent := given[~dates.isin(self._days)]):
+        absent = given[~dates.isin(self._days)]
+        if len(absent):
             raise ValueError(
                 f"The input stations have no readings for {listing(absent.astype(str))}. "
                 f"Write days like those from {self._days[0]:%Y-%m-%d} to {self._days[-1]:%Y-%m-%d}."
@@ -153,22 +160,24 @@ class Split:
 
 
 def split_region(region: Region | None = None, seed: int = 0, twin_km: float = TWIN_KM) -> Split:
-    """Choose 25 input stations; deal the others 60/20/20 by `seed`, and the days 70/10/20 in order.
+    """Choose 25 input stations; split the others 60/20/20 by `seed`, the days 70/10/20 in order.
 
     Stations closer than `twin_km` count as one site, which is never on two sides.
     """
     region = load_region() if region is None else region
     if not isinstance(region, Region):
         raise ValueError("region must come from weather.load_region(stations, temperatures).")
-    stations, measured = region.stations, region.temperatures.notna().to_numpy()
+    stations = region.stations
+    measured = region.temperatures.notna().to_numpy()
     km = distances(stations, stations)
     site = sites(km, positive_number("twin_km", twin_km))
     _check_sites(site, np.ones(len(site), bool), stations.index, twin_km)
     with_height = stations["elevation_m"].notna().to_numpy()
     has_heights = len(set(site[with_height])) >= MIN_SITES
-    placed = with_height | (not has_heights)
+    placed = with_height if has_heights else np.ones(len(site), bool)
 
-    inputs = _choose_inputs(km, site, np.where(placed, measured.mean(axis=0), -1))
+    coverage = np.where(placed, measured.mean(axis=0), -1)
+    inputs = _choose_inputs(km, site, coverage)
     usable_days = np.flatnonzero(measured[:, inputs].mean(axis=1) >= 0.5)
     if len(usable_days) < MIN_DAYS:
         raise ValueError(
@@ -178,7 +187,8 @@ def split_region(region: Region | None = None, seed: int = 0, twin_km: float = T
     days = [usable_days[part] for part in by_time(usable_days, DAY_SHARES)]
     has_history = measured[days[0]].sum(axis=0) >= MIN_READINGS
     _check_sites(site, has_history & placed, stations.index, twin_km)
-    if len(late := stations.index[inputs[~has_history[inputs]]]):
+    late = stations.index[inputs[~has_history[inputs]]]
+    if len(late):
         raise ValueError(f"These stations start too late to be inputs: {listing(late)}. Drop them.")
 
     reasons = pd.Series("", stations.index)
@@ -191,7 +201,8 @@ def split_region(region: Region | None = None, seed: int = 0, twin_km: float = T
         stations.iloc[np.sort(targets[part])] for part in by_group(site[targets], seed)
     )
     early, middle, last = (pd.DatetimeIndex(region.temperatures.index[part]) for part in days)
-    given, aside = stations.iloc[np.sort(inputs)], stations.assign(reason=reasons)[reasons != ""]
+    given = stations.iloc[np.sort(inputs)]
+    aside = stations.assign(reason=reasons)[reasons != ""]
     return Split(region, given, train, validation, test, aside, early, middle, last, has_heights)
 
 
@@ -203,14 +214,16 @@ def evenly(count: int, most: int) -> np.ndarray:
 def _choose_inputs(km: Array, site: np.ndarray, coverage: Array) -> np.ndarray:
     """Spread the inputs over the sites, preferring stations with few gaps."""
     fullest_first = np.argsort(-coverage, kind="stable")
-    one_per_site = np.sort(fullest_first[np.unique(site[fullest_first], return_index=True)[1]])
-    enough = min(0.8, np.sort(coverage[one_per_site])[-INPUT_STATIONS])
+    _, first_of_site = np.unique(site[fullest_first], return_index=True)
+    one_per_site = np.sort(fullest_first[first_of_site])
+    enough = min(GOOD_COVERAGE, np.sort(coverage[one_per_site])[-INPUT_STATIONS])
     candidates = one_per_site[coverage[one_per_site] >= enough]
     return candidates[farthest_points(km[np.ix_(candidates, candidates)], INPUT_STATIONS)]
 
 
 def _check_sites(site: np.ndarray, usable: np.ndarray, ids: pd.Index, twin_km: float) -> None:
-    if (found := len(set(site[usable]))) >= MIN_SITES:
+    found = len(set(site[usable]))
+    if found >= MIN_SITES:
         return
     message = (
         f"Too few stations: found {found}, but at least {MIN_SITES} are needed "

@@ -15,9 +15,9 @@ from coolant import weather
 from coolant.weather import baselines, comparison
 from coolant.weather.best import NETWORK_BEST
 from coolant.weather.examples import NETWORK_77
+from coolant.weather.imputation import season
 from coolant.weather.kriging import Kriging, fit_kriging
 from coolant.weather.regression import PENALTIES
-from coolant.weather.stand_ins import season
 from coolant.widgets.head_to_head import head_to_head_explorer
 
 
@@ -236,7 +236,7 @@ def test_the_season_is_not_learned_from_part_of_a_year(japan, split):
 
 def test_a_large_part_is_thinned_from_end_to_end(split, monkeypatch):
     assert comparison.bounded(split).train.equals(split.train)
-    monkeypatch.setitem(comparison.MOST_IN_PART, "train_days", 3)
+    monkeypatch.setitem(comparison.MAX_IN_PART, "train_days", 3)
     assert comparison.bounded(split).train_days.equals(split.train_days[[0, 383, 766]])
 
 
