@@ -4,14 +4,20 @@ from .diagrams import (
     wiring as wiring,
 )
 from .logbook import logbook_picture as logbook_picture
-from .markup import folded as folded
+from .markup import folded as folded, table as table
+from .plot import Plot as Plot
+from .scales import Axis as Axis, colours as colours
 from .stills import figure as figure, show as show
 from .style import (
+    DIVERGING as DIVERGING,
     GREY as GREY,
+    INK as INK,
     PURPLE as PURPLE,
     RED as RED,
+    SEQUENTIAL as SEQUENTIAL,
     SKY as SKY,
     TEST as TEST,
     TRAIN as TRAIN,
     VALIDATION as VALIDATION,
 )
+from .svg import above as above, beside as beside

@@ -20,10 +20,19 @@ class Output:
         return self.html
 
 
-def folded(title: str, *things: object) -> Output:
+class Html(str):
+    """Text that is markup already, and so must not be escaped again."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def folded(title: str, *things: object, is_open: bool = False) -> Output:
     """Text, tables, reports and pictures, out of sight until the reader clicks on `title`."""
-    heading = f'<summary style="cursor:pointer">{plain(title)}</summary>'
-    return Output(f"<details>{heading}{as_html(*things)}</details>", f"Folded: {title}")
+    words = title if isinstance(title, Html) else plain(title)
+    heading = f'<summary style="cursor:pointer">{words}</summary>'
+    start = "<details open>" if is_open else "<details>"
+    return Output(f"{start}{heading}{as_html(*things)}</details>", f"Folded: {title}")
 
 
 def as_html(*things: object) -> str:
@@ -38,11 +47,12 @@ def as_html(*things: object) -> str:
     return "".join(parts)
 
 
-def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Html:
     """HTML for a table of text. The first cell of each row is its heading."""
     headings = map(plain, header)  # an empty corner is no heading, to a screen reader
     lines = ["".join(f'<th scope="col">{cell}</th>' if cell else "<td></td>" for cell in headings)]
     for first, *rest in rows:
         cells = "".join(f"<td>{plain(cell)}</td>" for cell in rest)
         lines.append(f'<th scope="row">{plain(first)}</th>{cells}')
-    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
+    return Html(f"<table>{body}</table>")

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from coolant.core.checks import Array
+from coolant.core.formatting import number
 from coolant.views.style import SEQUENTIAL
 from coolant.views.svg import tag
 
@@ -58,21 +59,18 @@ class Axis:
             powers = range(first, last + 1, math.ceil(decades / most / 1.6))
             steps = (1, 2, 5) if 3 * decades <= most else (1, 3) if 2 * decades <= most else (1,)
             values = [step * 10.0**power for power in powers for step in steps]
-            return {value: number(value) for value in values if low <= value <= high}
+            return {value: _tick(value) for value in values if low <= value <= high}
         rough = (high - low) / most or 1
         unit = 10.0 ** math.floor(math.log10(rough))
         step = unit * next(size for size in (1, 2, 5, 10, 20) if size * unit >= 0.8 * rough)
         counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         if len(counts) < 3 and high > low and most < 6:
             return self.marks(most + 1)
-        return {count * step: number(count * step, 9) for count in counts}
+        return {count * step: _tick(count * step) for count in counts}
 
 
-def number(value: float, digits: int = 3) -> str:
-    """Short text for a number: 20,000 or 0.0312 or −1.5e−7."""
-    whole = 10**digits - 0.5 <= abs(value) < 1e7
-    written = f"{value:,.0f}" if whole else f"{value + 0:,.{digits}g}"
-    return written.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+def _tick(value: float) -> str:
+    return number(value, 9).replace("-", "−")
 
 
 def colours(values: ArrayLike, scale: Axis, palette: Sequence[str] = SEQUENTIAL) -> list[str]:

@@ -19,9 +19,6 @@ HIDE_DEAD_WIDGET = (
     ".jp-OutputArea-child:has(> .lm-Panel):has(+ * .coolant-still):not(:has(.coolant))"
     "{display:none}"
 )
-ASLEEP = (
-    '<p class="coolant-asleep"><i>This is a saved copy. To use its controls, run this cell.</i></p>'
-)
 
 
 class Panel(VBox):
@@ -31,6 +28,10 @@ class Panel(VBox):
     """
 
     javascript = SCRIPT
+    saved_note = (
+        "This is a saved picture of the widget as it opened, before any control was moved. "
+        "To use the controls, run this cell."
+    )
 
     def __init__(self) -> None:
         super().__init__()
@@ -86,7 +87,8 @@ class Panel(VBox):
         tie_to_cell(self)
         live = f"<style>{HIDE_DEAD_WIDGET}</style><script>{self.javascript}</script>"
         switch = f'<span data-of="{self.model_id}">{live}</span>'
-        still = f'{switch}<div class="coolant-still">{self._repr_html_()}{ASLEEP}</div>'
+        note = f'<p class="coolant-asleep"><i>{self.saved_note}</i></p>'
+        still = f'{switch}<div class="coolant-still">{note}{self._repr_html_()}</div>'
         display(
             {VIEW: {"model_id": self.model_id, "version_major": 2, "version_minor": 0}}, raw=True
         )

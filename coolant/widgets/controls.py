@@ -1,25 +1,64 @@
 """Controls that all widgets share. None takes typed numbers, so no decimal comma is misread."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ipywidgets import HTML, Box, SelectionSlider, Widget
+import traitlets
+from ipywidgets import HTML, Box, Button, Checkbox, Dropdown, SelectionSlider, VBox, Widget
 
-from coolant.views.scales import number
+from coolant.core.formatting import number
 from coolant.views.svg import Picture, plain
 
 
-def _short(value: float) -> str:
-    return number(value, 9)
+def _in_full(value: float) -> str:
+    return number(value, 9).replace("-", "−")
 
 
 def slider(
-    label: str, values: Iterable[Any], value: Any, text: Callable[[Any], str] = _short
+    label: str, values: Iterable[Any], value: Any, text: Callable[[Any], str] = _in_full
 ) -> SelectionSlider:
     """A slider over `values`, in rising order. The starting `value` is always among them."""
     ordered = sorted({*values, value}, key=lambda option: (isinstance(option, tuple), option))
     options = [(text(option), option) for option in ordered]
     return SelectionSlider(options=options, value=value, **inert(label))
+
+
+def choice(label: str, options: Iterable[Any] | Mapping[str, Any], value: Any = None) -> Dropdown:
+    """A menu of `options`, which may map names to values. It starts on `value`, or the first."""
+    menu = Dropdown(options=options, **inert(label))
+    if value is not None:
+        menu.value = value
+    return menu
+
+
+def switch(label: str, value: bool = False) -> Checkbox:
+    """A box to tick."""
+    return Checkbox(value, indent=False, **inert(label))
+
+
+def button(label: str, primary: bool = False) -> Button:
+    """A button for an `Explorer`. `primary` makes it stand out."""
+    return Button(description=label, button_style="primary" if primary else "")
+
+
+class Group(VBox):
+    """Several controls as one, under a line of this `colour`. Its value is a tuple of theirs."""
+
+    value = traitlets.Tuple()
+
+    def __init__(self, *controls: Widget, colour: str = "transparent") -> None:
+        super().__init__(controls, layout={"border_top": f"2px solid {colour}"})
+        self._collect()
+        for control in controls:
+            control.observe(self._collect, "value")
+        self.observe(self._hand_out, "value")
+
+    def _collect(self, _: object = None) -> None:
+        self.value = tuple(control.value for control in self.children)
+
+    def _hand_out(self, change: traitlets.Bunch) -> None:
+        for control, value in zip(self.children, change.new, strict=True):
+            control.value = value
 
 
 def inert(label: str) -> dict[str, Any]:
@@ -45,7 +84,8 @@ def columns(*children: Widget) -> Box:
 def notice(words: str, kind: str = "info") -> str:
     """HTML for a message in a box. `kind` is "info", "good", "warning" or "error"."""
     role = "alert" if kind == "error" else "status"
-    return f'<div class="coolant-notice coolant-{kind}" role="{role}">{plain(words)}</div>'
+    lines = "<br>".join(map(plain, words.splitlines()))
+    return f'<div class="coolant-notice coolant-{kind}" role="{role}">{lines}</div>'
 
 
 def caption(words: str) -> str:

@@ -3,21 +3,46 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
+from inspect import GEN_RUNNING, getgeneratorstate
+from numbers import Real
 from time import perf_counter
 from typing import Any
 
 from IPython import get_ipython
 from ipywidgets import Button, FloatProgress, HBox, Widget
 
-Job = Generator[float, None, None]
-"""Does a little work, yields the share that is done, and so on."""
+Job = Generator[Any, None, None]
+"""Does a little work and yields, again and again. It yields the share of its work that is done,
+as a number, or else a frame: anything that it has just put on the screen."""
 
-SLICE = 0.025  # seconds of work between two looks at the controls
-FIRST_SLICE = 0.08  # longer, so that a short job on a busy server does not flash the bar
-BREATH = 0.002  # a real sleep, in which waiting clicks are handled
-FRAME = 0.15  # seconds between two pictures of a job under way
+# All in seconds.
+SLICE = 0.025  # of work, between two looks at the controls
+FIRST_SLICE = 0.08  # longer, so that a short job ends before it shows anything
+CLICK_TIME = 0.002  # a real sleep, in which the kernel handles the clicks that are waiting
+SHORTEST_FRAME = 0.07  # the pace of an animation
+REDRAW = 0.15  # between two pictures of a long training
 
 _shown: defaultdict[str, list[Widget]] = defaultdict(list)  # by the id of their cell
+
+
+def advancing(
+    work: Any, draw: Callable[[], object] | None = None, part: int = 0, of: int = 1
+) -> Job:
+    """Take a `Training` or a `Fitting` to its end, a slice at a time.
+
+    It yields the progress and, a few times a second, the frame that `draw()` returns.
+    If the work is one of several, say which `part` it is, from 0, `of` how many.
+    """
+    next_frame = perf_counter() + REDRAW
+    while not work.finished:
+        work.advance(_timer(SLICE))
+        if work.finished:
+            return
+        done = work.done if hasattr(work, "done") else work.epoch / work.settings.epochs
+        yield (part + done) / of
+        if draw and perf_counter() > next_frame:
+            yield draw()
+            next_frame = perf_counter() + REDRAW
 
 
 class Runner(HBox):
@@ -35,7 +60,9 @@ class Runner(HBox):
         self._on_cancel: Callable[[], object] | None = None
         self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None  # the loop alone would not keep it alive
+        self._frame_end = 0.0
         self._slice_end = self._next_frame = float("inf")
+        self._pause = 0.0
 
     @property
     def busy(self) -> bool:
@@ -43,46 +70,43 @@ class Runner(HBox):
         return self._job is not None
 
     def due(self) -> bool:
-        """Whether the job should yield now. Pass this to `Training.advance`."""
+        """Whether the job should yield now."""
         return perf_counter() > self._slice_end
 
     def frame_due(self) -> bool:
         """True a few times a second: the moments at which to draw a job's progress."""
         if perf_counter() < self._next_frame:
             return False
-        self._next_frame = perf_counter() + FRAME
+        self._next_frame = perf_counter() + REDRAW
         return True
 
     def start(
         self, job: Job, on_cancel: Callable[[], object] | None = None, pause: float = 0
     ) -> None:
-        """Drop the job under way and begin this one. `pause` is a wait after each yield.
+        """Drop the job under way and begin this one.
 
         Called from a cell or a script, it returns only when the job is done.
         """
         self._drop()
-        self._job, self._on_cancel, self.asked_to = job, on_cancel, None
-        loop = _loop_of_callback()
-        if loop is None:
+        self._job = job
+        self._on_cancel = on_cancel
+        self.asked_to = None
+        self._pause = pause
+        if not in_callback():
             self._slice_end = self._next_frame = float("inf")
-            try:
-                for _ in job:
-                    pass
-            except KeyboardInterrupt:
-                self.cancel()
-                raise
-            finally:
-                self.stop()
+            self._finish(job)
             return
-        self._next_frame = perf_counter() + FRAME
-        if self._work(job, pause, FIRST_SLICE):  # a short job ends here, and never shows the bar
-            self.layout.visibility = "visible"
-            self._task = loop.create_task(self._carry_on(job, pause))
+        self._next_frame = perf_counter() + REDRAW
+        self._frame_end = perf_counter() + SHORTEST_FRAME
+        wait = self._work(job, FIRST_SLICE)
+        if self._job is job:
+            self._task = asyncio.create_task(self._carry_on(job, wait))
 
     def stop(self) -> None:
         """End the job under way, if any, without calling its `on_cancel`."""
         self._drop()
-        self.layout.visibility, self.bar.value = "hidden", 0
+        self.layout.visibility = "hidden"
+        self.bar.value = 0
 
     def cancel(self) -> None:
         """What the Cancel button does, and Jupyter's stop button too."""
@@ -95,33 +119,52 @@ class Runner(HBox):
             self._on_error(error)
 
     def _drop(self) -> None:
-        job, self._job = self._job, None
-        if job is not None and not getattr(job, "gi_running", False):
+        job = self._job
+        self._job = None
+        # A job may stop itself, and a generator cannot be closed from inside.
+        if job is not None and getgeneratorstate(job) != GEN_RUNNING:
             job.close()
 
-    async def _carry_on(self, job: Job, pause: float) -> None:
-        while self._job is job:
-            await asyncio.sleep(pause or BREATH)
+    def _finish(self, job: Job) -> None:
+        try:
+            for _ in job:
+                pass
+        except KeyboardInterrupt:
+            self.cancel()
+            raise
+        finally:
+            self.stop()
+
+    async def _carry_on(self, job: Job, wait: float) -> None:
+        while True:
+            await asyncio.sleep(wait)
             if self._job is job and self.asked_to:
                 self.asked_to()
-            elif self._job is job:
-                self._work(job, pause, SLICE)
+            if self._job is job:
+                wait = self._work(job, SLICE)
+            if self._job is not job:
+                return
+            self.layout.visibility = "visible"  # only now, so that a short job does not flash it
 
-    def _work(self, job: Job, pause: float, seconds: float) -> bool:
-        """Do one slice, and say whether there is more."""
+    def _work(self, job: Job, seconds: float) -> float:
+        """Work for about so long, or until the next frame. Return how long to wait after it."""
         self._slice_end = perf_counter() + seconds
         try:
-            for done in job:
-                if pause or self.due():
-                    self.bar.value = round(done, 2)
-                    return self._job is job
+            for step in job:
+                if not isinstance(step, Real):
+                    wait = max(self._frame_end - perf_counter(), CLICK_TIME)
+                    self._frame_end = perf_counter() + wait + SHORTEST_FRAME
+                    return wait
+                self.bar.value = round(float(step), 2)
+                if self._pause or self.due():
+                    return self._pause or CLICK_TIME
         except KeyboardInterrupt:
             self.cancel()
         except Exception as error:
             self._on_error(error)
         if self._job is job:
             self.stop()
-        return False
+        return 0
 
 
 def tie_to_cell(widget: Widget) -> None:
@@ -137,6 +180,18 @@ def tie_to_cell(widget: Widget) -> None:
 def in_cell() -> bool:
     """Whether a notebook cell is running this code, and not a control's callback or a script."""
     return _request().get("msg_type") == "execute_request"
+
+
+def in_callback() -> bool:
+    """Whether a control started this code. Only then can a job go on in the background.
+
+    A script has no event loop, and Run All would not wait for a task that a cell began.
+    """
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return not in_cell()
 
 
 def _stop_replaced(_: object) -> None:
@@ -165,9 +220,7 @@ def _request() -> dict[str, Any]:
     return kernel.get_parent() if kernel else {}
 
 
-def _loop_of_callback() -> asyncio.AbstractEventLoop | None:
-    """The running loop, unless a cell is calling: Run All would not wait for a task."""
-    try:
-        return None if in_cell() else asyncio.get_running_loop()
-    except RuntimeError:
-        return None
+def _timer(seconds: float) -> Callable[[], bool]:
+    """A function that says whether so many seconds have passed."""
+    end = perf_counter() + seconds
+    return lambda: perf_counter() > end

@@ -12,7 +12,7 @@ from IPython.utils.capture import capture_output
 from PIL import Image
 
 from coolant.views.plot import Plot
-from coolant.views.scales import Axis, colours, number
+from coolant.views.scales import Axis, colours
 from coolant.views.stills import figure, show
 from coolant.views.style import DIVERGING, GREY, PURPLE, RED, TEST, TRAIN, VALIDATION
 from coolant.views.svg import above, beside
@@ -83,14 +83,6 @@ def test_marks_are_few_distinct_and_inside_the_axis():
 def test_marks_tell_large_and_close_values_apart():
     marks = Axis("seconds", 1.7e9, 1.7e9 + 600).marks(4)
     assert len(set(marks.values())) == len(marks) > 2
-
-
-@pytest.mark.parametrize(
-    ("value", "written"),
-    [(20000, "20,000"), (999.7, "1,000"), (0.03116, "0.0312"), (-1.5e-7, "−1.5e−7"), (-0.0, "0")],
-)
-def test_numbers_are_short(value, written):
-    assert number(value) == written
 
 
 def test_a_heat_map_has_row_zero_at_the_bottom_and_holes_for_missing_values():

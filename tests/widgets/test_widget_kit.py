@@ -81,7 +81,6 @@ def test_the_newest_job_wins():
         log, runner = [], Sample().runner
         runner.start(counting(log, "old", 99), lambda: log.append("cancelled"), pause=0.001)
         runner.start(counting(log, "new", 3), pause=0.001)
-        assert runner.layout.visibility == "visible"
         await until_idle(runner)
         assert log == ["old", "old closed", "new", "new", "new", "new closed"]
         assert runner.layout.visibility == "hidden"
