@@ -17,7 +17,7 @@ from coolant.tables.data import Data, Rows
 
 METHODS = ["training mean", "straight line", "heat balance", "network", "residual model"]
 VALIDATION_EVERY = 5  # days
-MAX_MONTHS = 120
+MAX_MONTHS = 120  # each month costs two networks
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,30 +50,33 @@ def forward_check(rows: pd.DataFrame, cut_off: str | pd.Timestamp, **settings: A
 
     Every fifth day before the cut-off is held out for validation. `settings` go to both networks.
     """
-    times, moment = _times(rows), _moment(cut_off)
-    past, held_out = times < moment, times.dt.day_of_year % VALIDATION_EVERY == 0
-    parts = rows[past & ~held_out], rows[past & held_out], rows[~past]
-    if any(part.empty for part in parts):
+    times = _times(rows)
+    moment = _moment(cut_off)
+    past = times < moment
+    held_out = times.dt.day_of_year % VALIDATION_EVERY == 0
+    train = rows[past & ~held_out]
+    validation = rows[past & held_out]
+    later = rows[~past]
+    if train.empty or validation.empty or later.empty:
         raise ValueError(
             f"cut_off={cut_off!r} needs about a week of rows before it, and some after it. "
             f"The rows run from {times.min():%Y-%m-%d} to {times.max():%Y-%m-%d}."
         )
-    train, validation, later = (
-        Rows(numbers(part, INPUTS), numbers(part, [TARGET])[:, 0], part.index) for part in parts
-    )
-    data = Data(INPUTS, TARGET, train, validation, later, f"at {moment:%Y-%m-%d}")
-    residual_model, run = learn_residual(data, **settings), experiment(data, **settings)
+    how = f"at {moment:%Y-%m-%d}"
+    data = Data(INPUTS, TARGET, _arrays(train), _arrays(validation), _arrays(later), how)
+    residual_model = learn_residual(data, **settings)
+    run = experiment(data, **settings)
     methods = fit_baselines(data) | {
         "network": run.predict,
         "residual model": residual_model.predict,
     }
 
-    def with_errors(part: pd.DataFrame, held: Rows) -> pd.DataFrame:
-        errors = {name: predict(held.x) - held.y for name, predict in methods.items()}
-        return part.assign(**errors, outside=run.outside_range(held.x))
+    def with_errors(part: pd.DataFrame, arrays: Rows) -> pd.DataFrame:
+        errors = {name: predict(arrays.x) - arrays.y for name, predict in methods.items()}
+        return part.assign(**errors, outside=run.outside_range(arrays.x))
 
     return ForwardCheck(
-        moment, parts[0], with_errors(parts[1], validation), with_errors(parts[2], later)
+        moment, train, with_errors(validation, data.validation), with_errors(later, data.test)
     )
 
 
@@ -81,8 +84,9 @@ def rolling_checks(
     rows: pd.DataFrame, first: str | pd.Timestamp, **settings: Any
 ) -> list[ForwardCheck]:
     """A forward check at the start of each month that has rows, from the month of `first` on."""
-    times, start = _times(rows), _moment(first).to_period("M")
-    months = sorted(month for month in times.dt.to_period("M").unique() if month >= start)
+    all_months = _times(rows).dt.to_period("M").unique()
+    start = _moment(first).to_period("M")
+    months = sorted(month for month in all_months if month >= start)
     if not 1 <= len(months) <= MAX_MONTHS:
         raise ValueError(
             f"first={first!r} leaves {len(months)} months to check. "
@@ -99,6 +103,10 @@ def next_months(checks: Sequence[ForwardCheck]) -> pd.DataFrame:
 def rmse(errors: pd.DataFrame) -> pd.Series:
     """The RMSE of each method in °C, over some rows of a forward check."""
     return pd.Series({name: metrics.rmse(errors[name]) for name in METHODS})
+
+
+def _arrays(rows: pd.DataFrame) -> Rows:
+    return Rows(numbers(rows, INPUTS), numbers(rows, [TARGET])[:, 0], rows.index)
 
 
 def _times(rows: pd.DataFrame) -> pd.Series:

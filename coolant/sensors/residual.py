@@ -32,7 +32,10 @@ def learn_residual(data: Data, **settings: Any) -> ResidualModel:
             f"The heat balance needs data split with inputs={list(INPUTS)} and "
             f"target={TARGET!r}, and a flow above 0 in every row. Drop the rows with the pump off."
         )
-    parts: list[Rows] = [getattr(data, name) for name in PARTS]
-    train, validation, test = (replace(rows, y=rows.y - heat_balance(rows.x)) for rows in parts)
-    residuals = Data(INPUTS, "residual_c", train, validation, test, data.method)
+    parts = {name: _with_residuals(getattr(data, name)) for name in PARTS}
+    residuals = replace(data, target="residual_c", **parts)
     return ResidualModel(experiment(residuals, **settings))
+
+
+def _with_residuals(rows: Rows) -> Rows:
+    return replace(rows, y=rows.y - heat_balance(rows.x))

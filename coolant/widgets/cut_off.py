@@ -1,97 +1,97 @@
 """Move the cut-off of a forward check through the year."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
-from ipywidgets import HTML, ToggleButtons
 
 from coolant.cooling import LABELS
+from coolant.runs.report import method_name
 from coolant.sensors.forward import METHODS, ForwardCheck, rmse
 from coolant.views.markup import table
 from coolant.views.plot import Plot
 from coolant.views.scales import Axis
-from coolant.views.style import RED, TEST, TRAIN, VALIDATION
+from coolant.views.style import PURPLE, RED, TRAIN, VALIDATION
 from coolant.views.svg import Picture, beside
-from coolant.widgets.base import Panel
-from coolant.widgets.controls import Screen, columns, notice, row, slider
+from coolant.widgets.controls import choice, slider
+from coolant.widgets.explorer import Explorer, View
 
-MOST_DOTS = 700  # of each part; more would only hide each other
+MOST_DOTS = 700  # of each set of rows; more would only hide each other
+MOST_TICKS = 13  # month names that fit under the plot
 ERRORS = Axis("RMSE of a day (°C, log scale)", 0.1, 60, log=True)
 
 
-class CutOffExplorer(Panel):
-    """What validation promised at each cut-off, and what the months after it delivered."""
-
-    def __init__(self, checks: Sequence[ForwardCheck]) -> None:
-        super().__init__()
-        if not isinstance(checks, Sequence) or {*map(type, checks)} != {ForwardCheck}:
-            raise ValueError("checks must be a list of forward checks, as rolling_checks returns.")
-        self.checks = {check.cut_off: check for check in checks}
-        self.cut_off = slider("cut-off", self.checks, min(self.checks), _date)
-        self.months = slider("months ahead", range(1, 7), 1)
-        self.method = ToggleButtons(options=METHODS, value="network")
-        self.screen, self.scores = Screen(), HTML()
-        self.watch(self.draw, self.cut_off, self.months, self.method)
-        controls = columns(self.cut_off, self.months), row(self.method)
-        self.lay_out(*controls, self.screen, self.scores)
-        self.draw()
-
-    def draw(self) -> None:
-        check = self.checks[self.cut_off.value]
-        ahead, parts = check.ahead(self.months.value), {"validation days": rmse(check.validation)}
-        self.screen.draw(beside(_errors(check, ahead, self.method.value), _inputs(check, ahead)))
-        self.verdict = f"Cut-off {_date(check.cut_off)}: "
-        if ahead.empty:
-            self.verdict += "no rows in these months. Look further ahead."
-        else:
-            parts["ahead"] = rmse(ahead)
-            self.verdict += (
-                f"{len(ahead):,} rows ahead, {ahead['outside'].mean():.0%} flagged. "
-                f"Lowest RMSE ahead: {parts['ahead'].idxmin()}."
-            )
-        self.rmse = pd.DataFrame(parts).T.map("{:.2f}".format)
-        scores = table(["RMSE (°C)", *METHODS], self.rmse.itertuples())
-        self.scores.value = scores + notice(self.verdict)
-
-    def still(self) -> Picture:
-        return self.screen.picture
-
-    def summary(self) -> str:
-        return f"{self.verdict}\n{self.rmse.rename_axis(columns='RMSE (°C)').to_string()}"
+def cut_off_explorer(checks: Sequence[ForwardCheck]) -> Explorer:
+    """What the held-out days promised at each cut-off, and what the month after it delivered."""
+    if not isinstance(checks, Sequence) or {type(check) for check in checks} != {ForwardCheck}:
+        raise ValueError("checks must be a list of forward checks, as rolling_checks returns.")
+    by_date = {check.cut_off: check for check in checks}
+    return Explorer(
+        partial(view, by_date),
+        cut_off=slider("cut-off", by_date, min(by_date), _date),
+        method=choice("method", {method_name(key): key for key in METHODS}, "network"),
+    )
 
 
-cut_off_explorer = CutOffExplorer
+def view(checks: dict[pd.Timestamp, ForwardCheck], cut_off: pd.Timestamp, method: str) -> View:
+    """One method's daily errors, the inputs, and the scores of all methods."""
+    check = checks[cut_off]
+    ahead = check.ahead()
+    picture = beside(_daily_errors(check, method), _inputs(check))
+    if ahead.empty:
+        return View(picture, f"Cut-off {_date(cut_off)}: the next month has no rows.", "warning")
+    scores = pd.DataFrame({"held-out days": rmse(check.validation), "next month": rmse(ahead)})
+    scores = scores.rename(index=method_name)
+    words = (
+        f"Cut-off {_date(cut_off)}: {len(ahead):,} rows in the next month, "
+        f"{ahead['outside'].mean():.0%} flagged. "
+        f"Lowest RMSE there: {scores['next month'].idxmin()}."
+    )
+    lines = scores.T.map("{:.2f}".format).itertuples()
+    return View(picture, words, details=table(["RMSE (°C)", *scores.index], lines))
 
 
-def _errors(check: ForwardCheck, ahead: pd.DataFrame, method: str) -> Picture:
-    first, last = check.train["time"].min().to_period("M").start_time, check.later["time"].max()
-    starts = pd.date_range(first, last, freq="MS")
-    ticks = {float(day.to_julian_date()): f"{day:%b}" for day in starts[:: len(starts) // 13 + 1]}
-    begin, cut_off, end = (day.to_julian_date() for day in (first, check.cut_off, last))
-    plot = Plot(Axis("day", begin, end, ticks=ticks), ERRORS, f"Error: {method}", 460)
-    plot.boxes(begin, cut_off, ERRORS.low, ERRORS.high, TRAIN, "the past", opacity=0.12)
+def _daily_errors(check: ForwardCheck, method: str) -> Picture:
+    first = check.train["time"].min().to_period("M").start_time
+    last = check.later["time"].max()
+    months = pd.date_range(first, last, freq="MS")
+    labelled = months[:: len(months) // MOST_TICKS + 1]
+    ticks = {float(month.to_julian_date()): f"{month:%b}" for month in labelled}
+    days = Axis("day", first.to_julian_date(), last.to_julian_date(), ticks=ticks)
+    name = method_name(method)
+    plot = Plot(days, ERRORS, f"Error: {name}", 460)
+    cut_off = check.cut_off.to_julian_date()
+    plot.boxes(days.low, cut_off, ERRORS.low, ERRORS.high, TRAIN, "the past", opacity=0.12)
     for rows, colour, label, shape in [
-        (check.validation, VALIDATION, "validation day", "square"),
-        (ahead, TEST, "day ahead", "round"),
+        (check.validation, VALIDATION, "held-out day", "square"),
+        (check.ahead(), PURPLE, "next month", "round"),
     ]:
         daily = (rows[method] ** 2).groupby(rows["time"].dt.floor("D")).mean() ** 0.5
-        days = pd.DatetimeIndex(daily.index).to_julian_date()
-        plot.points(days, daily.clip(ERRORS.low, ERRORS.high), colour, label, shape=shape)
-    return plot.picture(f"Daily RMSE of the {method}, before and after {_date(check.cut_off)}.")
+        dates = pd.DatetimeIndex(daily.index).to_julian_date()
+        plot.points(dates, daily.clip(ERRORS.low, ERRORS.high), colour, label, shape=shape)
+    return plot.picture(f"Daily RMSE of the {name}, before and after {_date(check.cut_off)}.")
 
 
-def _inputs(check: ForwardCheck, ahead: pd.DataFrame) -> Picture:
-    x, y, parts = "heat_load_kw", "inlet_c", (check.train, check.validation, check.later)
-    across, up = (Axis.around(LABELS[name], *(part[name] for part in parts)) for name in (x, y))
+def _inputs(check: ForwardCheck) -> Picture:
+    x, y = "heat_load_kw", "inlet_c"
+    parts = (check.train, check.validation, check.later)
+    across = Axis.around(LABELS[x], *(part[x] for part in parts))
+    up = Axis.around(LABELS[y], *(part[y] for part in parts))
     plot = Plot(across, up, "Inputs (a sample of rows)", 400)
-    past, new = (rows.iloc[:: len(rows) // MOST_DOTS + 1] for rows in (check.train, ahead))
-    inside, outside = new[~new["outside"]], new[new["outside"]]
-    plot.points(past[x], past[y], TRAIN, "training", radius=1.5)
-    plot.points(inside[x], inside[y], TEST, "ahead", radius=1.5)
-    plot.points(outside[x], outside[y], RED, "ahead, flagged", radius=2, shape="square")
+    train = _sample(check.train)
+    ahead = _sample(check.ahead())
+    inside = ahead[~ahead["outside"]]
+    outside = ahead[ahead["outside"]]
+    plot.points(train[x], train[y], TRAIN, "training", radius=1.5)
+    plot.points(inside[x], inside[y], PURPLE, "next month", radius=1.5)
+    plot.points(outside[x], outside[y], RED, "flagged", radius=2, shape="square")
     ranges = check.train[[x, y]].agg(["min", "max"]).to_numpy()
     plot.training_box(ranges[:, 0], ranges[:, 1], "training ranges")
     return plot.picture("Inlet against heat load, with a box round their training ranges.")
+
+
+def _sample(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.iloc[:: len(rows) // MOST_DOTS + 1]
 
 
 def _date(moment: pd.Timestamp) -> str:

@@ -1,5 +1,6 @@
-"""Chapter 12: a rule for faulty readings, a range flag and a conformal margin."""
+"""Chapter 12: a leak to find, a range flag, a residual model and a conformal margin."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,38 +12,61 @@ from coolant.core.checks import Array
 from coolant.exercises.declare import exercise, require, require_numbers
 
 Marks = NDArray[np.bool_]
+HISTORY = ["load_change", "last_outlet", "outlet_change"]
+
+
+def _logs() -> list[tuple]:
+    import pandas as pd
+
+    load = [410.0, 655.0, 590.0, 935.0, 870.0, 320.0, 505.0]
+    outlet = [21.3, 26.1, 24.9, 33.4, 31.2, 19.6, 23.8]
+    log = pd.DataFrame({"heat_load_kw": load, "outlet_c": outlet})
+    return [(log,), (log[::-1] * np.sqrt(2),)]
+
+
+def _history(answer: Callable, log: Any) -> tuple[Array, ...]:
+    """The three new columns, from the third row on: the first two have no full past."""
+    table = answer(log)
+    found = getattr(table, "columns", ())
+    for name in [*log.columns, *HISTORY]:
+        require(name in found, f"the result should be a table with the column `{name}`.")
+    require(len(table) == len(log), "the result should keep every row of the log.")
+    require(table[log.columns].equals(log), "the log's own columns have changed.")
+    return tuple(table[name].to_numpy()[2:] for name in HISTORY)
 
 
 @exercise(
-    cases=lambda: [
-        (np.array([40.0, 40, 40, 40]), np.array([40.5, 45, 35, 42]), 2),
-        (np.array([20.0, 60, 75, np.nan, 30]), np.array([21, 59.75, 70, 50, np.nan]), 0.5),
-    ],
-    returns=["the result"],
+    cases=_logs,
+    use=_history,
+    returns=HISTORY,
+    bug=['last_outlet.diff() -> log["outlet_c"].diff()'],
     hints=[
-        "Either sensor may be the higher one. Only the size of the difference matters.",
-        "Compare `np.abs(first - second)` with `limit`. Any comparison with NaN gives False.",
+        "For each new input, write down which rows of which column it is made from.",
+        "What is `last_outlet + outlet_change`?",
+        "The latest change that is already known is the one between the two rows before this one.",
     ],
 )
-def sensors_disagree(first: Array, second: Array, limit: float) -> Marks:
-    return np.abs(first - second) > limit
+def add_history(log: Any) -> Any:
+    load_change = log["heat_load_kw"].diff()
+    last_outlet = log["outlet_c"].shift(1)
+    outlet_change = last_outlet.diff()
+    return log.assign(load_change=load_change, last_outlet=last_outlet, outlet_change=outlet_change)
 
 
-sensors_disagree.mistakes_from("""
-    np.abs ->
-        You catch the first sensor reading too high, but not too low. Take `np.abs` of the
-        difference, and then compare.
-    np.abs(first - second) -> second - first
-        You catch the second sensor reading too high, but not too low. Take `np.abs` of the
-        difference, and then compare.
-    > limit -> >= limit
-        A difference of exactly `limit` is still allowed. Use `>`, not `>=`.
-    > limit -> <= limit
-        You marked the rows that agree. A rule is True where it finds the fault.
-    return first != second
-        You marked every difference. Two real sensors almost never read the same: allow `limit`.
-    return sensors_disagree(first, second, limit).any()
-        That is one answer for the whole log. Return one for each pair of readings.
+add_history.mistakes_from("""
+    last_outlet.diff() -> log["outlet_c"].diff().shift(-1)
+        `shift(-1)` takes the value of the next row, which lies in the future. `shift(1)` takes
+        that of the row before.
+    last_outlet.diff() -> log["outlet_c"].diff(2)
+        A change over two rows still ends at the present outlet, which is the target.
+    last_outlet.diff() -> last_outlet * 0
+        That removes the leak, and the input with it. Use the latest change that is already known.
+    ["heat_load_kw"].diff() -> ["heat_load_kw"].diff().shift(1)
+        The present heat load is an input, so its change is known in time. It was no leak.
+    .shift(1) -> .shift(2)
+        That is older than it need be. The outlet of the row before is already known.
+    .shift(1) ->
+        `last_outlet` is now the present outlet, which is the target.
 """)
 
 
@@ -65,7 +89,8 @@ sensors_disagree.mistakes_from("""
     ],
 )
 def range_flag(train: Array, new: Array) -> Marks:
-    low, high = train.min(axis=0), train.max(axis=0)
+    low = train.min(axis=0)
+    high = train.max(axis=0)
     return ((new < low) | (new > high)).any(axis=1)
 
 
@@ -144,44 +169,81 @@ margin_for.mistakes_from("""
 """)
 
 
-def _plant() -> list[tuple]:
-    past, later = coolant.generate(), coolant.generate(seed=12)
-    later["heat_load_kw"] *= 4
-    for rows, drift in ((past, 0.0), (later, 0.7)):  # nothing in the past tells of the drift
-        rows[TARGET] = coolant.heat_balance(rows[list(INPUTS)]) + 0.2 * rows["inlet_c"] + drift
-    return [(past, later, {"optimizer": "adam", "learning_rate": 0.01, "epochs": 1000})]
+def _plants() -> list[tuple]:
+    """Two plants that depart from the heat balance, each in its own way. Later loads are higher."""
+    settings = {"optimizer": "adam", "learning_rate": 0.01, "epochs": 500}
+    plants = []
+    for column, factor in [("inlet_c", 0.2), ("flow_kg_s", -0.25)]:
+        past = coolant.generate()
+        later = coolant.generate(seed=12)
+        later["heat_load_kw"] *= 4
+        for rows in (past, later):
+            rows[TARGET] = coolant.heat_balance(rows[list(INPUTS)]) + factor * rows[column]
+        later[TARGET] += np.sin(np.arange(len(later)))  # noise, which sets the RMSE above the MAE
+        plants.append((past, later, settings))
+    return plants
 
 
 def _review_outlets(result: tuple, past: Any, later: Any, settings: dict) -> str:
     predicted = require_numbers("predicted", np.asarray(result[0]), (len(later),))
     rmse = coolant.score(later[TARGET], predicted).rmse
     formula = coolant.score(later[TARGET], coolant.heat_balance(later[list(INPUTS)])).rmse
-    advice = "Train on measured minus the heat balance, and add the heat balance of `later` back."
-    require(rmse < formula / 2, f"{rmse:.1f} °C is no clear gain on {formula:.1f} °C.", advice)
-    require(rmse > 0.3, "this is too good to be true.", "Learn from `past` alone.")
-    require(abs(require_numbers("rmse", result[1]) - rmse) < 0.01, "that is not their RMSE.")
-    return f"Your model scores {rmse:.1f} °C, and the heat balance {formula:.1f} °C."
+    scores = f"{rmse:.3g} °C, and the heat balance's is {formula:.3g} °C."
+    require(rmse < formula / 2, f"the aim is half the heat balance's RMSE. Yours is {scores}")
+    returned = require_numbers("rmse", result[1])
+    require(
+        abs(returned - rmse) < 0.01,
+        f"you returned {returned:.3g}, but the RMSE of your predictions is {rmse:.3g} °C.",
+    )
+    return f"On one of the check's plants your RMSE is {scores}"
+
+
+def _probe_outlets(answer: Callable) -> None:
+    """Predictions must not follow the outlets of `later`, which are there only to be scored."""
+    past, later, settings = _plants()[0]
+
+    def predict(shift: float) -> Array:
+        shifted = later.assign(**{TARGET: later[TARGET] + shift})
+        return np.asarray(answer(past.copy(), shifted, dict(settings))[0])
+
+    first = predict(0)
+    chance = np.abs(predict(0) - first).max()  # above 0 if the answer draws its own seeds
+    for shift in (-100, 100):
+        require(
+            np.abs(predict(shift) - first).max() <= 10 * chance + 1e-6,
+            "your predictions change when only the outlets of `later` change.",
+            "That is a leak. Learn and choose from `past` alone.",
+        )
 
 
 @exercise(
-    cases=_plant,
+    cases=_plants,
     review=_review_outlets,
+    probe=_probe_outlets,
     returns=["predicted", "rmse"],
     hints=[
+        "The residual is `past[TARGET]` minus the heat balance of `past`.",
         'Train on `coolant.split(past.assign(r=residual), INPUTS, "r")`.',
         "The prediction is the heat balance of `later`, plus `run.predict(later)`.",
     ],
 )
 def residual_model(past: Any, later: Any, settings: dict) -> tuple[Array, float]:
     residual = past[TARGET] - coolant.heat_balance(past[list(INPUTS)])
-    run = coolant.experiment(coolant.split(past.assign(r=residual), INPUTS, "r"), **settings)
+    data = coolant.split(past.assign(r=residual), INPUTS, "r")
+    run = coolant.experiment(data, **settings)
     predicted = coolant.heat_balance(later[list(INPUTS)]) + run.predict(later)
     return predicted, coolant.score(later[TARGET], predicted).rmse
 
 
 residual_model.mistakes_from("""
     + run.predict -> - run.predict
-        no clear gain
+        the aim is half
+    + run.predict(later) ->
+        half the heat balance's RMSE
     past = later
-        too good to be true
+        only the outlets of `later` change
+    predicted).rmse -> predicted).mae
+        the RMSE of your predictions is
+    coolant.score(later[TARGET], predicted).rmse -> run.validation_report().rmse
+        you returned
 """)

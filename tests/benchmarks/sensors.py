@@ -17,7 +17,7 @@ from coolant.sensors.residual import learn_residual
 from coolant.widgets.cut_off import cut_off_explorer
 from tests.benchmarks.harness import Row, side_by_side, timed
 
-SETTINGS = {"hidden": 6, "optimizer": "adam", "learning_rate": 0.01, "batch_size": 64}
+SETTINGS = {"hidden": 6, "optimizer": "adam", "learning_rate": 0.03, "batch_size": 128}
 
 
 def measure() -> Iterator[Row]:
@@ -25,8 +25,8 @@ def measure() -> Iterator[Row]:
         "load_log", load_log, "pandas.read_csv", lambda: pd.read_csv(LOG_FILE, parse_dates=[0])
     )
     log = load_log()
-    yield from _on(log, epochs=200)
-    yield from _on(pd.concat([log] * 10, ignore_index=True), epochs=20)
+    yield from _on(log, epochs=120)
+    yield from _on(pd.concat([log] * 10, ignore_index=True), epochs=12)
 
 
 def _on(log: pd.DataFrame, epochs: int) -> Iterator[Row]:
@@ -50,7 +50,7 @@ def _on(log: pd.DataFrame, epochs: int) -> Iterator[Row]:
     explorer, cut_offs = cut_off_explorer(checks), cycle(check.cut_off for check in checks[::-1])
     yield timed(
         f"cut-off slider, in the kernel, {len(rows):,} rows",
-        lambda: setattr(explorer.cut_off, "value", next(cut_offs)),
+        lambda: explorer.set(cut_off=next(cut_offs)),
     )
 
     ahead = next_months(checks)

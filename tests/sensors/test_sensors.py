@@ -129,21 +129,18 @@ def test_rolling_checks_score_each_later_row_once(rows):
 
 
 def test_the_explorer_reports_the_rows_that_its_controls_choose(rows, march):
-    explorer = cut_off_explorer([forward_check(rows, "2020-12-01", **QUICK), march])
-    explorer.months.value = 3
-    assert "1 Mar 2020: 3,539 rows ahead" in explorer.summary()
-    assert explorer.rmse.loc["ahead", "heat balance"] == "3.02"
-    explorer.cut_off.index, explorer.method.value = 1, "heat balance"
-    assert "552 rows ahead" in explorer.summary()
-    assert "heat balance, before and after 1 Dec 2020" in explorer.still().alt
+    december = forward_check(rows, "2020-12-01", **QUICK)
+    explorer = cut_off_explorer([december, march])
+    assert "1 Mar 2020: 1,014 rows" in explorer.shown.words
+    assert "<td>1.40</td>" in explorer.shown.details
+    shown = explorer.set(cut_off=december.cut_off, method="straight line")
+    assert "552 rows" in shown.words
+    assert "linear regression, before and after 1 Dec 2020" in shown.picture.alt
 
 
 def test_the_explorer_survives_a_month_without_rows(rows):
     check = forward_check(rows[rows["time"].dt.month != 3], "2020-03-01", **QUICK)
-    explorer = cut_off_explorer([check])
-    assert "no rows" in explorer.summary()
-    explorer.months.value = 2
-    assert "1,186 rows ahead" in explorer.summary()
+    assert "no rows" in cut_off_explorer([check]).shown.words
 
 
 def test_the_residual_model_learns_a_planted_error_and_keeps_the_physics():

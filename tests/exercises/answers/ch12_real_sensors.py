@@ -4,8 +4,13 @@ import coolant
 from coolant.core.uncertainty import conformal_margin
 
 
-def sensors_disagree(first, second, limit):
-    return (first > second + limit) | (second > first + limit)
+def add_history(log):
+    table = log.copy()
+    outlet = table["outlet_c"]
+    table["outlet_change"] = outlet.shift(1) - outlet.shift(2)
+    table["last_outlet"] = outlet.shift(1)
+    table["load_change"] = table["heat_load_kw"].diff()
+    return table.fillna(0)
 
 
 def range_flag(train, new):
