@@ -11,7 +11,7 @@ from tests import ROOT
 PACKAGE = ROOT / "coolant"
 LAYERS = [
     {"version", "files", "core"},
-    {"progress", "returning"},
+    {"progress"},
     {"tables"},
     {"cooling", "shaft"},
     {"runs"},

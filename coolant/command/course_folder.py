@@ -7,13 +7,18 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from coolant.command import merge
-from coolant.command.old_code import FIRST_EDITION
-from coolant.files import NOTEBOOKS, numbered, replacing
+from coolant.command import course_record, merge
+from coolant.command.course_record import CourseRecord
+from coolant.files import NOTEBOOKS, free_path, replacing
 
-RECORD = ".coolant-course.json"  # docs/install.md describes it
-RECORD_VERSION = 2
 DEFAULT = "coolant-course"
+# Each release's cells and the retired exercises. A folder made by git has no record of its own.
+PAST = json.loads(Path(__file__).with_name("editions.json").read_bytes())
+IF_IT_FAILS = (
+    "Your own code is as you wrote it, and an error in it does not stop Run All. If an import "
+    "fails or a name is not defined, compare this chapter's first code cell with your old file's: "
+    "that shows how the name is imported now."
+)
 
 
 def originals() -> list[Path]:
@@ -22,53 +27,53 @@ def originals() -> list[Path]:
 
 
 def is_course(folder: Path) -> bool:
-    signs = (RECORD, originals()[0].name)  # not saved passes: a script leaves those anywhere
+    # Saved passes are no sign of a course: a script leaves those anywhere.
+    signs = (course_record.NAME, originals()[0].name)
     return os.access(folder, os.X_OK) and any((folder / name).exists() for name in signs)
 
 
 def course_in(folder: Path) -> Path | None:
     """The course at or below `folder`, where `coolant`, Binder or nbgitpuller puts it."""
-    places = [folder, folder / DEFAULT, folder / "notebooks"]
-    if found := next(filter(is_course, places), None):
-        return found
+    for place in (folder, folder / DEFAULT, folder / "notebooks"):
+        if is_course(place):
+            return place
     clones = list(folder.glob(f"*/notebooks/{originals()[0].name}"))
     return clones[0].parent if len(clones) == 1 else None
 
 
 def hand_out(folder: Path) -> list[str]:
     """Copy missing notebooks and upgrade older ones. Return what was done, line by line."""
-    news = [f"Your course folder is {folder}"]
+    messages: list[str] = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if not folder.samefile(originals()[0].parent):
-            _bring_up_to_date(folder, news)
+            _bring_up_to_date(folder, messages)
     except (OSError, ValueError) as error:
         if not is_course(folder):
             raise
         why = getattr(error, "strerror", error)
-        news.append(f"Cannot write there ({why}), so some notebooks may be out of date.")
-    return news if news[1:] else [*news, "Every notebook is up to date."]
+        messages.append(f"Cannot write there ({why}), so some notebooks may be out of date.")
+    return [f"Your course folder is {folder}", *(messages or ["Every notebook is up to date."])]
 
 
 def stopped_in(folder: Path) -> Path:
     """The chapter that the learner saved last, or else the first."""
-    record = _read_record(folder)
-    saved = [
-        theirs
-        for original in originals()
-        if (theirs := folder / original.name).is_file()
-        and _hash(theirs) not in (_hash(original), record["seen"].get(theirs.name))
-        and _hash(theirs) != record["notebooks"].get(theirs.name)
-    ]
-    return max(saved, key=lambda path: path.stat().st_mtime, default=folder / record["stopped_in"])
+    record = CourseRecord.read(folder)
+    saved = []
+    for original in originals():
+        theirs = folder / original.name
+        unsaved = (_hash(original), record.notebooks.get(theirs.name), record.seen.get(theirs.name))
+        if theirs.is_file() and _hash(theirs) not in unsaved:
+            saved.append(theirs)
+    return max(saved, key=lambda path: path.stat().st_mtime, default=folder / record.stopped_in)
 
 
 def restore(chapter: str, folder: Path) -> str:
     """Put back one notebook as published. The learner's version gets a new name."""
-    keys = {path.stem.split("_")[0]: path for path in originals()}
-    original = keys.get(Path(chapter).stem.split("_")[0].lower().zfill(2))
+    chapters = {_key(path): path for path in originals()}
+    original = chapters.get(_key(Path(chapter)).lower().zfill(2))
     if original is None:
-        raise ValueError(f"There is no chapter {chapter!r}. Choose from: {', '.join(keys)}.")
+        raise ValueError(f"There is no chapter {chapter!r}. Choose from: {', '.join(chapters)}.")
     theirs = folder / original.name
     if folder.samefile(original.parent):  # as on Binder, where they work in the originals
         command = ["git", "show", f"HEAD:./{theirs.name}"]
@@ -78,94 +83,109 @@ def restore(chapter: str, folder: Path) -> str:
         published = git.stdout
     else:
         published = original.read_bytes()
-    news = f"Restored {theirs}."
+    message = f"Restored {theirs}."
     if theirs.exists() and theirs.read_bytes() != published:
-        news += f" Your version is now {_keep(theirs).name}."
+        message += f" Your version is now {_keep_a_copy(theirs).name}."
     _write(theirs, published)
-    return news
+    return message
 
 
-def take_in(answers: dict[str, str], folder: Path, beside: bool = True) -> list[str]:
-    """Put each answer into its exercise. One that finds another there goes `beside` it."""
-    news: list[str] = []
-    left = dict(answers)
-    for original in originals():
-        stubs, path = _stubs(original), folder / original.name
-        if not (stubs.keys() & left.keys() and path.is_file()):
+def take_in(answers: dict[str, str], folder: Path) -> list[str]:
+    """Put each answer into its exercise. One that finds another there goes below it."""
+    messages = []
+    homes = PAST["retired"] | _homes()
+    for name, answer in answers.items():
+        code = merge.without_checks(answer).strip()
+        if name not in homes:
+            messages.append(f"Found no exercise to go to for {name}.")
             continue
         try:
-            notebook, before = _read(path), len(news)
-        except ValueError:
-            continue
-        cells = notebook["cells"]
-        for name, cell in merge.exercises_in(cells).items():
-            code = merge.CHECK.sub("", left.pop(name, "")).strip() if name in stubs else ""
-            if any(code in merge.text(each) for each in cells):
-                continue
-            if merge.fingerprint(cell) == merge.fingerprint(stubs[name]):
-                cell |= merge.answered(cell, name, code)
-                news.append(f"Your answer to {name} is now in {path.name}.")
-            elif beside:
-                other = merge.note(f"Your other answer:\n\n````python\n{code}\n````")
-                cells.insert(cells.index(cell) + 1, other)
-                news.append(f"Kept your {name} in {path.name}, with your other answer below it.")
-        if news[before:]:
-            _write(path, notebook)
-    return news + [f"Found no exercise to go to for: {', '.join(left)}."] * bool(left)
+            messages += _take_in_one(name, code, folder / homes[name])
+        except (FileNotFoundError, ValueError) as error:
+            messages.append(f"Left out your answer to {name}. {error}")
+    return messages
 
 
-def _bring_up_to_date(folder: Path, news: list[str]) -> None:
+def _take_in_one(name: str, code: str, path: Path) -> list[str]:
+    notebook = _read(path)
+    cells = notebook["cells"]
+    if any(code in merge.text(cell) for cell in cells):
+        return []
+    cell = merge.exercises_in(cells).get(name)
+    stub = _stubs(originals()[0].with_name(path.name)).get(name)
+    if cell is None or stub is None:
+        cells.append(merge.retired_answer(code))
+        message = f"{path.name} has no exercise {name} now, so your answer is in its last cell."
+    elif merge.fingerprint(cell) == merge.fingerprint(stub):
+        cell.update(merge.answered(cell, name, code))
+        message = f"Your answer to {name} is now in {path.name}."
+    else:
+        other = merge.note(f"Your other answer:\n\n````python\n{code}\n````")
+        cells.insert(cells.index(cell) + 1, other)
+        message = f"Kept your {name} in {path.name}, with your other answer below it."
+    if notebook.get("nbformat_minor", 0) < 5:  # cells have ids from format 4.5 on
+        for each in cells:
+            each.pop("id", None)
+    _write(path, notebook)
+    return [message]
+
+
+def _bring_up_to_date(folder: Path, messages: list[str]) -> None:
     """Each step leaves whole files, in an order from which a second start can go on."""
-    record = _read_record(folder)
-    record["stopped_in"] = stopped_in(folder).name
+    record = CourseRecord.read(folder)
+    record.stopped_in = stopped_in(folder).name
     missing = [path for path in originals() if not (folder / path.name).exists()]
     for original in [*originals(), *originals()[0].parent.glob("*.md")]:  # and the glossary
-        name, theirs = original.name, folder / original.name
+        theirs = folder / original.name
         if not theirs.exists():
             _write(theirs, original.read_bytes())
-        elif record["notebooks"].get(name) == _hash(theirs) != _hash(original):
-            news += _replace(theirs, original)
+        elif record.notebooks.get(theirs.name) == _hash(theirs) != _hash(original):
+            messages += _replace(theirs, original)
         if _hash(theirs) == _hash(original):
-            record["notebooks"][name] = _hash(original)
+            record.notebooks[theirs.name] = _hash(original)
         if original.suffix == ".ipynb":
+            messages += _upgrade(theirs, original, record)
             latest = merge.edition_of(_read(original)["cells"])
-            had = record["editions"].get(name, [])
-            editions = [latest, FIRST_EDITION["chapters"].get(name, latest), *had]
-            news += _upgrade(theirs, original, editions, record)
-            record["editions"][name] = [*(each for each in had if each != latest), latest]
+            earlier = [each for each in record.editions.get(theirs.name, []) if each != latest]
+            record.editions[theirs.name] = [*earlier, latest]
     if missing:
-        news.insert(1, f"Copied {len(missing)} notebook{'s' * (len(missing) > 1)}.")
-    _write(folder / RECORD, record)
-    if record["moving"]:
-        take_in(record["moving"], folder, beside=False)
-    seen = {path.name: _hash(folder / path.name) for path in originals()}
-    _write(folder / RECORD, record | {"moving": {}, "seen": seen})
+        messages.insert(0, f"Copied {len(missing)} of {len(originals())} notebooks.")
+    _write(folder / course_record.NAME, record.as_json())
+    if record.moving:
+        take_in(record.moving, folder)
+    record.moving = {}
+    record.seen = {path.name: _hash(folder / path.name) for path in originals()}
+    _write(folder / course_record.NAME, record.as_json())
 
 
-def _upgrade(
-    theirs: Path, original: Path, editions: list[merge.Edition], record: dict[str, Any]
-) -> list[str]:
-    """`editions` are those that the notebook may have begun as, the latest first."""
-    published = {mark for edition in editions for mark in edition.values()}
+def _upgrade(theirs: Path, original: Path, record: CourseRecord) -> list[str]:
+    """If their notebook is of an older edition, rebuild it from the latest, with their work."""
+    if _hash(theirs) == _hash(original):
+        return []
     try:
         old = _read(theirs)["cells"]
     except ValueError as error:
         return [str(error)]
-    if _hash(theirs) == _hash(original) or not merge.is_outdated(old, editions, editions[0]):
+    notebook = _read(original)
+    latest = merge.edition_of(notebook["cells"])
+    released = [each[theirs.name] for each in PAST["releases"].values() if theirs.name in each]
+    editions = [latest, *released, *record.editions.get(theirs.name, [])]
+    if not merge.is_outdated(old, editions, latest):
         return []
+    published = {fingerprint for edition in editions for fingerprint in edition.values()}
     if not any(merge.is_theirs(cell, published) for cell in old):
         return _replace(theirs, original)
-    notebook, kept = _read(original), _keep(theirs)
-    base = merge.nearest(old, editions)
-    homes = {name: path.name for path in originals() for name in _stubs(path)}
-    cells, moving, remarks = merge.merge(old, notebook["cells"], base, published, homes)
-    words = [f"Updated {theirs.name}, with your work. Your old file is {kept.name}."]
-    words += [f"- {remark}" for remark in remarks]
-    cells.insert(1, merge.note("\n".join(words)))  # on a hub, nobody sees what is printed
-    record["moving"] |= moving
-    _write(theirs.with_name(RECORD), record)
-    _write(theirs, notebook | {"cells": cells})
-    return words
+
+    kept = _keep_a_copy(theirs)
+    merged = merge.merge(old, notebook["cells"], merge.nearest(old, editions), published, _homes())
+    messages = [f"Updated {theirs.name}, with your work. Your old file is {kept.name}."]
+    messages += [f"- {remark}" for remark in merged.remarks]
+    # On a hub, nobody sees what is printed.
+    merged.cells.insert(1, merge.note("\n".join([*messages, "", IF_IT_FAILS])))
+    record.moving |= merged.moving
+    _write(theirs.with_name(course_record.NAME), record.as_json())
+    _write(theirs, notebook | {"cells": merged.cells})
+    return messages
 
 
 def _replace(theirs: Path, original: Path) -> list[str]:
@@ -173,16 +193,28 @@ def _replace(theirs: Path, original: Path) -> list[str]:
     return [f"Updated {theirs.name}, in which you had written nothing."]
 
 
-def _keep(theirs: Path) -> Path:
-    """Copy a notebook to the next `…_old_N` name, unless one of those is such a copy already."""
-    copies = theirs.parent.glob(f"{theirs.stem}_old_*.ipynb")
-    kept = next((path for path in copies if _hash(path) == _hash(theirs)), None)
-    _write(kept := kept or numbered(theirs, "_old_"), theirs.read_bytes())
-    return kept
+def _keep_a_copy(theirs: Path) -> Path:
+    """Copy a notebook to the next `_old_N` name, unless one of those is such a copy already."""
+    for copy in theirs.parent.glob(f"{theirs.stem}_old_*.ipynb"):
+        if _hash(copy) == _hash(theirs):
+            return copy
+    copy = free_path(theirs, joint="_old_", first=1)
+    _write(copy, theirs.read_bytes())
+    return copy
 
 
-def _stubs(path: Path) -> dict[str, merge.Cell]:
-    return merge.exercises_in(_read(path)["cells"])
+def _homes() -> dict[str, str]:
+    """The file name of each exercise's chapter."""
+    return {name: path.name for path in originals() for name in _stubs(path)}
+
+
+def _stubs(original: Path) -> dict[str, merge.Cell]:
+    return merge.exercises_in(_read(original)["cells"])
+
+
+def _key(path: Path) -> str:
+    """What a learner calls a chapter: 03, or capstone."""
+    return path.stem.split("_")[0]
 
 
 def _hash(path: Path) -> str:
@@ -192,11 +224,12 @@ def _hash(path: Path) -> str:
 def _read(path: Path) -> dict[str, Any]:
     try:
         notebook = json.loads(path.read_bytes())
-        merge.nearest(notebook["cells"], [{}])  # raises unless each cell has its text
-        return notebook
+        for cell in notebook["cells"]:
+            merge.text(cell)  # raises if it has none
     except (KeyError, TypeError, ValueError):
-        advice = f"For a new one: coolant restore {path.stem.split('_')[0]}"
+        advice = f"For a new one: coolant restore {_key(path)}"
         raise ValueError(f"Kept your {path.name}, which is damaged. {advice}") from None
+    return notebook
 
 
 def _write(path: Path, content: bytes | dict[str, Any]) -> None:
@@ -205,14 +238,3 @@ def _write(path: Path, content: bytes | dict[str, Any]) -> None:
     if not path.exists() or path.read_bytes() != content:
         with replacing(path) as file:
             file.write(content)
-
-
-def _read_record(folder: Path) -> dict[str, Any]:
-    record: dict[str, Any] = {"notebooks": {}, "editions": {}, "moving": {}, "seen": {}}
-    record["stopped_in"] = originals()[0].name
-    try:
-        stored = json.loads((folder / RECORD).read_bytes())
-        record |= {key: stored[key] for key in record if type(stored.get(key)) is type(record[key])}
-    except (AttributeError, OSError, ValueError):
-        pass  # then cells that no known edition has count as the learner's
-    return {"version": RECORD_VERSION} | record

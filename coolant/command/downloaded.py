@@ -1,30 +1,42 @@
 """`coolant import`: the answers and passes that a learner downloaded from the web site."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 from coolant.command import course_folder
 from coolant.exercises.record import passes
 from coolant.progress import save_pass
 
-FORMAT, VERSION = "coolant-answers", 1
+FORMAT = "coolant-answers"
+VERSION = 1
 
 
-def read(path: Path) -> tuple[dict[str, str], set[str]]:
-    """The code of each answer, and the names of those that passed. Runs none of it."""
+@dataclass(frozen=True)
+class Download:
+    """The code of each answer, and the names of the exercises that were passed."""
+
+    answers: dict[str, str]
+    passed: set[str]
+
+
+def read(path: Path) -> Download:
+    """Read a downloaded file. Runs none of its code."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] == FORMAT and stored["version"] <= VERSION:
-            answers = stored["answers"].items()
-            passed = {name for name, each in answers if each.get("passed") is True}
-            return {name: each.get("code", "").strip() for name, each in answers}, passed
+            entries = stored["answers"].items()
+            answers = {name: entry.get("code", "").strip() for name, entry in entries}
+            passed = {name for name, entry in entries if entry.get("passed") is True}
+            return Download(answers, passed)
     except (AttributeError, KeyError, TypeError, ValueError):
         pass
     raise ValueError(f"{path} is not a file of answers from the site, or needs a newer Coolant.")
 
 
-def take_in(answers: dict[str, str], passed: set[str], folder: Path) -> list[str]:
+def take_in(download: Download, folder: Path) -> list[str]:
+    """Put the download into a course folder. Return what was done, line by line."""
+    messages = course_folder.take_in(download.answers, folder)
     known = {name for chapter in passes(folder).values() for name in chapter}
-    news = course_folder.take_in(answers, folder)
-    saved = sum(save_pass(name, folder) for name in passed & known)
-    return [*news, f"Passes taken in: {saved} of {len(passed)}."]
+    saved = [name for name in download.passed & known if save_pass(name, folder)]
+    return [*messages, f"Passes taken in: {len(saved)} of {len(download.passed)}."]

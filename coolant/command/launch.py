@@ -5,14 +5,36 @@ import sys
 from pathlib import Path
 
 # The course needs no network, so JupyterLab need not ask for news or extensions.
-QUIET = [
+OFFLINE = [
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+KERNELS = (
+    "--MappingKernelManager.kernel_manager_class=coolant.command.kernels.KernelWithRestartHelp"
+)
+
+
+def join_values(words: list[str]) -> list[str]:
+    """Turn `--browser firefox` into `--browser=firefox`, so that no value is taken for a folder."""
+    from jupyter_server import serverapp
+    from jupyterlab.labapp import LabApp
+
+    flags = {"h", "help", *LabApp.flags, *serverapp.flags}  # these take no value
+    joined: list[str] = []
+    wants_value = False
+    for word in words:
+        is_option = word.startswith("-")
+        if wants_value and not is_option:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+        wants_value = is_option and "=" not in word and word.lstrip("-") not in flags
+    return joined
 
 
 def lab(chapter: Path, options: list[str]) -> None:
+    """Run JupyterLab in the chapter's folder, with the chapter open."""
     from jupyterlab.labapp import LabApp
 
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
@@ -20,15 +42,23 @@ def lab(chapter: Path, options: list[str]) -> None:
         options = ["--allow-root", *options]
     _set_environment()
     os.chdir(chapter.parent)
-    root, url = f"--ServerApp.root_dir={chapter.parent}", f"/lab/tree/{chapter.name}"
-    LabApp.launch_instance([root, f"--LabApp.default_url={url}", *QUIET, *options])
+    root = f"--ServerApp.root_dir={chapter.parent}"
+    first_page = f"--LabApp.default_url=/lab/tree/{chapter.name}"
+    LabApp.launch_instance([root, first_page, KERNELS, *OFFLINE, *options])
+
+
+def hub_root() -> Path:
+    """The folder that a hub serves to this learner: `Spawner.notebook_dir`, or else their home."""
+    return Path(os.environ.get("JUPYTERHUB_ROOT_DIR") or Path.home()).expanduser().resolve()
 
 
 def for_hub(chapter: Path, options: list[str]) -> None:
+    """Become the learner's server on a JupyterHub, with the chapter open."""
     _set_environment()
-    url = f"/lab/tree/{chapter.relative_to(Path.home()).as_posix()}"
-    os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", url)
-    os.execvp("jupyterhub-singleuser", ["jupyterhub-singleuser", *options])
+    first_page = f"/lab/tree/{chapter.relative_to(hub_root()).as_posix()}"
+    os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", first_page)
+    os.environ.setdefault("JUPYTERHUB_ROOT_DIR", str(hub_root()))
+    os.execvp("jupyterhub-singleuser", ["jupyterhub-singleuser", KERNELS, *options])
 
 
 def _set_environment() -> None:

@@ -1,41 +1,35 @@
-"""The `coolant` command."""
+"""The `coolant` command. Each subcommand imports what it needs, so that the others start fast."""
 
 import argparse
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from io import TextIOWrapper
 from pathlib import Path
 
 from coolant.command import course_folder, launch
-from coolant.command.course_folder import DEFAULT
 from coolant.command.project import commands as project
 from coolant.version import __version__
 
-COMMANDS = {
-    "start": "copy the course and open it in JupyterLab (what plain `coolant` does)",
-    "init": "only copy the course",
-    "restore": "put back one chapter as published, and keep your version beside it",
-    "progress": "show which exercises you have passed, or a whole class has",
-    "import": "take in the answers that you downloaded from the web site",
-    "check": "recompute the published numbers, and check the kernel and the widgets",
-    "project": "deal the marked project to a class or to yourself, and mark it",
-    "assignment": "for instructors: write the chapters as nbgrader assignments",
-    "hub": "for JupyterHub's Spawner.cmd: copy the course and start the learner's server",
-}
+Arguments = argparse.Namespace
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    if isinstance(sys.stdout, TextIOWrapper):  # a user's folder may have any letters in its name
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "start")
     parser = _parser()
-    asked, for_jupyter = parser.parse_known_args(words)
-    if for_jupyter and asked.command not in ("start", "hub"):
-        parser.error(f"unrecognised arguments: {' '.join(for_jupyter)}")
+    if words[0] in ("start", "hub"):
+        args, for_jupyter = parser.parse_known_args(launch.join_values(words))
+        args.for_jupyter = for_jupyter
+        if stray := [word for word in for_jupyter if not word.startswith("-")]:
+            parser.error(f"unrecognised arguments: {' '.join(stray)}")
+    else:
+        args = parser.parse_args(words)
     try:
-        asked.for_jupyter = for_jupyter
-        return asked.run(asked) or 0
+        return args.run(args) or 0
     except (OSError, ValueError) as error:
         print(f"coolant: {error}", file=sys.stderr)
         return 1
@@ -45,22 +39,30 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="coolant", description="Open and look after the course.")
     parser.add_argument("--version", action="version", version=f"Coolant {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    sub = {name: commands.add_parser(name, help=text) for name, text in COMMANDS.items()}
-    sub["start"].epilog = "Other options go to JupyterLab, such as --no-browser or --port=8890."
-    sub["start"].add_argument("--port", type=int, help="the port for JupyterLab")
-    sub["start"].add_argument("--ip", help="the address for JupyterLab")
-    sub["restore"].add_argument("chapter", help="such as 03, or capstone")
-    sub["import"].add_argument("file", type=_path, help="coolant-answers.json")
-    sub["assignment"].add_argument("folder", type=_path, help="your nbgrader course folder")
-    sub["progress"].add_argument("folders", nargs="*", type=_path, help="one for each learner")
-    sub["progress"].add_argument("--csv", type=_path, help="write the class's table to this file")
-    for name in ("start", "init", "restore", "import"):
+
+    def add(name: str, run: Callable[[Arguments], int | None]) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+        command.set_defaults(run=run)
+        return command
+
+    start = add("start", _start)
+    start.epilog = "Other options go to JupyterLab, such as --no-browser or --port=8890."
+    init = add("init", _init)
+    restore = add("restore", _restore)
+    restore.add_argument("chapter", help="such as 03, or capstone")
+    take_in = add("import", _import)
+    take_in.add_argument("file", type=_path, help="coolant-answers.json")
+    for command in (start, init, restore, take_in):
         where = "your course folder (default: this folder if it is one, else ~/coolant-course)"
-        sub[name].add_argument("folder", nargs="?", type=_path, help=where)
-    project.add_arguments(sub["project"])
-    runs = [_start, _init, _restore, _progress, _import, _check, _project, _assignment, _hub]
-    for run in runs:
-        sub[run.__name__[1:]].set_defaults(run=run)
+        command.add_argument("folder", nargs="?", type=_path, help=where)
+    progress = add("progress", _progress)
+    progress.add_argument("folders", nargs="*", type=_path, help="one for each learner")
+    progress.add_argument("--csv", type=_path, help="write the class's table to this file")
+    add("check", _check)
+    project.add_arguments(add("project", _project))
+    assignment = add("assignment", _assignment)
+    assignment.add_argument("folder", type=_path, help="your nbgrader course folder")
+    add("hub", _hub)
     return parser
 
 
@@ -68,71 +70,90 @@ def _path(word: str) -> Path:
     return Path(word).expanduser().resolve()
 
 
-def _course(named: Path | None) -> Path:
-    """A course that is there already."""
-    here = [Path.cwd()] if course_folder.is_course(Path.cwd()) else [Path.home(), Path.cwd()]
-    for folder in [named] if named else here:
-        if found := course_folder.course_in(folder):
-            return found
-    raise ValueError(f"There is no course in {folder}. Name the folder with your notebooks.")
+def _usual_folder() -> Path:
+    """The folder that plain `coolant` opens."""
+    if course_folder.is_course(Path.cwd()):
+        return Path.cwd()
+    return Path.home() / course_folder.DEFAULT
 
 
-def _init(asked: argparse.Namespace) -> None:
-    usual = Path.cwd() if course_folder.is_course(Path.cwd()) else Path.home() / DEFAULT
-    asked.folder = asked.folder or usual
-    print(*course_folder.hand_out(asked.folder), sep="\n", flush=True)
+def _existing_course(named: Path | None) -> Path:
+    """The course at or below the folder that was named, or else where one usually is."""
+    places = [named] if named else [_usual_folder(), Path.home(), Path.cwd()]
+    for place in places:
+        if course := course_folder.course_in(place):
+            return course
+    raise ValueError(f"There is no course in {place}. Name the folder with your notebooks.")
 
 
-def _start(asked: argparse.Namespace) -> None:
-    _init(asked)
-    given = [
-        f"--{name}={vars(asked)[name]}" for name in ("port", "ip") if vars(asked)[name] is not None
-    ]
-    launch.lab(course_folder.stopped_in(asked.folder), [*asked.for_jupyter, *given])
+def _hand_out(folder: Path) -> Path:
+    print(*course_folder.hand_out(folder), sep="\n", flush=True)
+    return folder
 
 
-def _hub(asked: argparse.Namespace) -> None:
-    folder = Path.home() / DEFAULT
-    main(["init", str(folder)])  # if that fails, they still need a server to mend it in
-    launch.for_hub(course_folder.stopped_in(folder), asked.for_jupyter)
+def _start(args: Arguments) -> None:
+    """Copy the course and open it in JupyterLab (what plain `coolant` does)."""
+    folder = _hand_out(args.folder or _usual_folder())
+    launch.lab(course_folder.stopped_in(folder), args.for_jupyter)
 
 
-def _restore(asked: argparse.Namespace) -> None:
-    print(course_folder.restore(asked.chapter, _course(asked.folder)))
+def _init(args: Arguments) -> None:
+    """Only copy or upgrade the course."""
+    _hand_out(args.folder or _usual_folder())
 
 
-def _progress(asked: argparse.Namespace) -> None:
-    from coolant.command import classroom
+def _restore(args: Arguments) -> None:
+    """Put back one chapter as published, and keep your version beside it."""
+    print(course_folder.restore(args.chapter, _existing_course(args.folder)))
 
-    print(classroom.report(asked.folders or [_course(None)], asked.csv))
 
-
-def _import(asked: argparse.Namespace) -> None:
+def _import(args: Arguments) -> None:
+    """Take in the answers that you downloaded from the web site."""
     from coolant.command import downloaded
 
-    answers, passed = downloaded.read(asked.file)
-    with suppress(ValueError):  # with no course yet, one is made
-        asked.folder = _course(asked.folder)
-    _init(asked)
-    print(*downloaded.take_in(answers, passed, asked.folder), sep="\n")
+    download = downloaded.read(args.file)
+    folder = _usual_folder()
+    if args.folder:
+        folder = course_folder.course_in(args.folder) or args.folder
+    print(*downloaded.take_in(download, _hand_out(folder)), sep="\n")
 
 
-def _project(asked: argparse.Namespace) -> None:
-    print(*project.run(asked), sep="\n")
+def _progress(args: Arguments) -> None:
+    """Show which exercises you have passed, or a whole class has."""
+    from coolant.command import classroom
+
+    print(classroom.report(args.folders or [_existing_course(None)], args.csv))
 
 
-def _assignment(asked: argparse.Namespace) -> None:
-    from coolant.exercises.assignment import write_assignments
-
-    print(*write_assignments(course_folder.originals(), asked.folder), sep="\n")
-
-
-def _check(_: argparse.Namespace) -> int:
+def _check(_: Arguments) -> int:
+    """Recompute the published numbers, and check the kernel and the widgets."""
     from coolant.command.self_check import findings
 
     problems = 0
     for passed, sentence in findings():
         print(f"{'ok' if passed else 'PROBLEM':8}{sentence}", flush=True)
-        problems += not passed
+        if not passed:
+            problems += 1
     print("Mend what is marked PROBLEM, and check again." if problems else "The course is ready.")
     return 1 if problems else 0
+
+
+def _project(args: Arguments) -> None:
+    """Deal the marked project to a class or to yourself, and mark it."""
+    print(*project.run(args), sep="\n")
+
+
+def _assignment(args: Arguments) -> None:
+    """For teachers: write the chapters as nbgrader assignments."""
+    from coolant.exercises.assignment import write_assignments
+
+    print(*write_assignments(course_folder.originals(), args.folder), sep="\n")
+
+
+def _hub(args: Arguments) -> None:
+    """For JupyterHub's Spawner.cmd: copy the course and start the learner's server."""
+    folder = Path.home().resolve() / course_folder.DEFAULT
+    if not folder.is_relative_to(launch.hub_root()):
+        folder = launch.hub_root() / course_folder.DEFAULT
+    main(["init", str(folder)])  # if that fails, they still need a server to mend it in
+    launch.for_hub(course_folder.stopped_in(folder), args.for_jupyter)

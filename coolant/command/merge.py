@@ -4,14 +4,32 @@ import hashlib
 import re
 import uuid
 from collections.abc import Container
+from dataclasses import dataclass, field
 from typing import Any
-
-from coolant.command.old_code import Scope
 
 Cell = dict[str, Any]
 Edition = dict[str, str]  # a chapter as published: the fingerprint of each cell, by its id
 
+NOT_RUN: Cell = {"outputs": [], "execution_count": None}
 CHECK = re.compile(r'^exercises\.check\(\s*"(\w+)",\s*\1\b[^)]*\).*', re.MULTILINE)
+
+
+def checks_in(source: str) -> list[str]:
+    return CHECK.findall(source)
+
+
+def without_checks(source: str) -> str:
+    return CHECK.sub("", source)
+
+
+@dataclass
+class Merged:
+    """A newer chapter with a learner's work in it."""
+
+    cells: list[Cell] = field(default_factory=list)
+    moving: dict[str, str] = field(default_factory=dict)
+    """The answers whose exercises are now in other chapters."""
+    remarks: list[str] = field(default_factory=list)
 
 
 def text(cell: Cell) -> str:
@@ -19,7 +37,7 @@ def text(cell: Cell) -> str:
 
 
 def fingerprint(cell: Cell) -> str:
-    """Of the text alone, since running and saving change the outputs and the metadata."""
+    """A hash of the text alone, since running and saving change the outputs and the metadata."""
     lines = (line.rstrip() for line in text(cell).strip().splitlines())
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:12]
 
@@ -42,28 +60,45 @@ def is_outdated(cells: list[Cell], editions: list[Edition], latest: Edition) -> 
 
 
 def is_theirs(cell: Cell, published: Container[str]) -> bool:
+    """Whether the learner wrote or changed this cell."""
     return bool(text(cell).strip()) and fingerprint(cell) not in published
 
 
 def exercises_in(cells: list[Cell]) -> dict[str, Cell]:
     """The cell that sets each exercise: the first that checks it."""
-    code = [cell for cell in reversed(cells) if cell["cell_type"] == "code"]
-    return {name: cell for cell in code for name in CHECK.findall(text(cell))}
+    found: dict[str, Cell] = {}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            for name in checks_in(text(cell)):
+                found.setdefault(name, cell)
+    return found
 
 
 def answered(stub: Cell, name: str, code: str) -> Cell:
     """An exercise's cell with the learner's code in place of the function or class to fill in."""
     definition = rf"(?ms)^(?:def|class) {name}\b.*?(?=^[^\s)]|\Z)"
     before, *rest = re.split(definition, text(stub), maxsplit=1)
-    before, after = ("" if part.strip() in code else part for part in (before, "".join(rest)))
-    if name in CHECK.findall(code):
-        after = CHECK.sub("", after)
+    after = "".join(rest)
+    if name in checks_in(code):
+        after = without_checks(after)
+    # What stands round the stub is kept, unless their code has it already.
+    if before.strip() in code:
+        before = ""
+    if after.strip() in code:
+        after = ""
     parts = [part.strip("\n") for part in (before, code, after) if part.strip()]
-    return stub | {"source": "\n\n\n".join(parts), "outputs": [], "execution_count": None}
+    return _may_fail(stub | {"source": "\n\n\n".join(parts)} | NOT_RUN)
 
 
 def note(words: str) -> Cell:
-    return {"cell_type": "markdown", "id": uuid.uuid4().hex[:8], "metadata": {}, "source": words}
+    return {"cell_type": "markdown", "id": _new_id(), "metadata": {}, "source": words}
+
+
+def retired_answer(code: str) -> Cell:
+    """An answer to an exercise that the course no longer has, as a cell of the learner's own."""
+    source = without_checks(code).strip()
+    cell = {"cell_type": "code", "id": _new_id(), "metadata": {}, "source": source}
+    return _may_fail(cell | NOT_RUN)
 
 
 def merge(
@@ -72,75 +107,80 @@ def merge(
     base: Edition,
     published: Container[str],
     homes: dict[str, str],
-) -> tuple[list[Cell], dict[str, str], list[str]]:
-    """The cells `new` with the learner's work from `old`, which began as the edition `base`.
+) -> Merged:
+    """The cells `new`, with the learner's work from `old`, which began as the edition `base`.
 
-    Also gives the answers whose exercises now have other `homes`, and remarks for the learner.
+    `published` holds the fingerprints of the course's own cells, and `homes` names the chapter
+    of each of today's exercises.
     """
+    merged = Merged()
     cells = {cell["id"]: cell for cell in new}
-    stubs, old_stubs = exercises_in(new), exercises_in([c for c in old if c.get("id") in base])
-    names = {id(cell): name for name, cell in (exercises_in(old) | old_stubs).items()}
-    # With most exercises and most cells gone it is another lesson, where old places mean nothing.
-    same_lesson = 2 * len(stubs.keys() & names.values()) >= len(names)
-    same_lesson |= 2 * len(base.items() & edition_of(new).items()) >= len(base)
-    added: dict[str | None, list[Cell]] = {}
-    place: str | None = None if same_lesson else new[-1]["id"]
-    moving, remarks = {}, []
-    for cell in old:
-        key, name = cell.get("id", ""), names.get(id(cell))
-        if name is None and key in base:  # they may have removed the line that checks
-            defined = re.findall(r"(?m)^(?:def|class) (\w+)", text(cell))
-            name = next((each for each in defined if each in stubs.keys() - names.values()), None)
-        if same_lesson and key in cells:
+    stubs = exercises_in(new)
+    names = _exercise_names(old, base, stubs)
+    keeps_places = _is_same_lesson(names, stubs, base, edition_of(new))
+    place = None if keeps_places else new[-1]["id"]
+    added: dict[str | None, list[Cell]] = {}  # their own cells, by the cell that they follow
+    retired = []  # these go last, where they cannot replace a function that the chapter uses
+    for cell, name in zip(old, names, strict=True):
+        key = cell.get("id", "")
+        if keeps_places and key in cells:
             place = key
         if not is_theirs(cell, published):
             continue
         if name in stubs:
             cells[stubs[name]["id"]] = answered(stubs[name], name, text(cell))
-        elif name and name in homes:
-            moving[name], used = Scope(old).mend(CHECK.sub("", text(cell)))
-            if stay := [each for each in used if each not in homes]:
-                remarks.append(f"Your answer to {name} moves, but without {', '.join(stay)}.")
+        elif name in homes:
+            merged.moving[name] = without_checks(text(cell))
+            merged.remarks.append(f"Your answer to {name} moves to {homes[name]}.")
         elif name:
-            remarks.append(f"Your answer to {name} has no place: that exercise is gone.")
+            retired.append(retired_answer(text(cell)))
+            merged.remarks.append(f"The exercise {name} is retired. Your answer is at the end.")
         elif key not in base:
-            added.setdefault(place, []).append(cell | {"id": uuid.uuid4().hex[:8]})
+            added.setdefault(place, []).append(_may_fail(cell | {"id": _new_id()}))
         elif key in cells and fingerprint(cells[key]) == base[key]:
-            cells[key] = dict(cell)
+            cells[key] = _may_fail(cell)
         else:
-            remarks.append(f"Your change to {_called(cell)} has no place: that cell is rewritten.")
-    for home in sorted({homes[name] for name in moving}):
-        which = ", ".join(name for name in moving if homes[name] == home)
-        remarks.append(f"Moved to {home}, unless you had an answer there: {which}.")
-    merged = added.get(None, []) + [c for k in cells for c in (cells[k], *added.get(k, []))]
-    return merged, moving, remarks + _keep_running(merged, old, new)
+            first_line = text(cell).strip().splitlines()[0].replace("`", "")
+            merged.remarks.append(
+                f"The cell `{first_line[:50]}` is rewritten. Your change to it is in your old file."
+            )
+    merged.cells += added.get(None, [])
+    for key, cell in cells.items():
+        merged.cells += [cell, *added.get(key, [])]
+    merged.cells += retired
+    return merged
 
 
-def _keep_running(merged: list[Cell], old: list[Cell], new: list[Cell]) -> list[str]:
-    """Mend the imports of the learner's cells, and switch off added ones that cannot run."""
-    ours, remarks = {cell["id"]: cell for cell in new}, []
-    code = [cell for cell in merged if cell["cell_type"] == "code"]
-    theirs = [cell for cell in code if cell is not ours.get(cell["id"])]
-    scope = Scope(old, theirs)
-    for cell in code:
-        if cell in theirs:
-            called = _called(cell)
-            cell["source"], gone = scope.mend(text(cell))
-            if gone:
-                remarks.append(f"Your code in {called} needs {', '.join(gone)}, now gone.")
-            if cell["id"] not in ours and gone:
-                remarks[-1] += " It is kept as a raw cell, which does not run."
-                scope.forget(text(cell))
-                cell["cell_type"] = "raw"
-                del cell["outputs"], cell["execution_count"]
-                continue
-            if cell["id"] not in ours:  # whatever else has changed, Run All goes on past it
-                tags = {*cell["metadata"].get("tags", []), "raises-exception"}
-                cell["metadata"]["tags"] = sorted(tags)
-        scope.run(text(cell))
-    return remarks
+def _exercise_names(old: list[Cell], base: Edition, stubs: Container[str]) -> list[str]:
+    """For each of the learner's cells, the exercise that it answers, or ""."""
+    handed_out = [cell for cell in old if cell.get("id") in base]
+    checked = exercises_in(old) | exercises_in(handed_out)  # a copy of a cell is not the answer
+    names = []
+    for cell in old:
+        candidates = [name for name, answer in checked.items() if answer is cell]
+        if cell.get("id") in base:  # they may have removed the line that checks
+            defined = re.findall(r"(?m)^(?:def|class) (\w+)", text(cell))
+            candidates += [name for name in defined if name in stubs and name not in checked]
+        names.append(candidates[0] if candidates else "")
+    return names
 
 
-def _called(cell: Cell) -> str:
-    first = text(cell).strip().partition("\n")[0].replace("`", "")
-    return f"the cell `{first[:50]}`"
+def _is_same_lesson(names: list[str], stubs: Container[str], old: Edition, new: Edition) -> bool:
+    """With most exercises and most cells gone, the places of the old cells mean nothing."""
+    exercises = [name for name in names if name]
+    kept_exercises = [name for name in exercises if name in stubs]
+    kept_cells = old.items() & new.items()
+    return len(kept_exercises) >= len(exercises) / 2 or len(kept_cells) >= len(old) / 2
+
+
+def _may_fail(cell: Cell) -> Cell:
+    """The cell, with the tag that lets Run All go on if it raises: it may need an older name."""
+    if cell["cell_type"] != "code":
+        return cell
+    metadata = cell.get("metadata", {})
+    tags = sorted({*metadata.get("tags", []), "raises-exception"})
+    return cell | {"metadata": metadata | {"tags": tags}}
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex[:8]

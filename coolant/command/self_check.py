@@ -23,15 +23,17 @@ def published_numbers() -> Iterator[Finding]:
     neuron = coolant.Network(3, [1])
     neuron.parameters[:] = 0.2, -0.1, 0.3, 0, 0.5, 0.1
     loss, gradient = neuron.loss_and_gradient([[1, 0, -1]], [0.2])
-    line = default.validation_report().baselines["straight line"].rmse / default.scaler.spread[-1]
+    linear_rmse = default.validation_report().baselines["straight line"].rmse
+    linear_mse = (linear_rmse / default.scaler.spread[-1]) ** 2
     for name, computed, published in [
         ("Training MSE of the default experiment", default.train_mse, "0.024146"),
         ("Validation MSE of the default experiment", default.validation_mse, "0.031164"),
-        ("Validation MSE of the straight line", line**2, "0.024828"),
+        ("Validation MSE of linear regression", linear_mse, "0.024828"),
         ("Loss of the one-neuron example", loss, "0.022450227"),
         ("Its gradient for the first weight", gradient[0], "-0.148345590"),
     ]:
-        shown = f"{computed:.{len(published.split('.')[1])}f}"
+        decimals = len(published.split(".")[1])
+        shown = f"{computed:.{decimals}f}"
         yield shown == published, f"{name}: {shown} (published: {published})."
     # Printing these would spoil the sealed report for a learner who has not reached it.
     sealed = [f"{run.test_report().rmse:.3f}" for run in (default, longer)]

@@ -15,6 +15,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 
+from coolant.command.launch import KERNELS
+
 SETTINGS = {
     "apputils-extension/themes": {"adaptive-theme": True},  # the browser chooses light or dark
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -89,6 +91,7 @@ def jupyter_server(python=sys.executable, app="lab", home=None):
             *(python, "-m", "jupyterlab" if app == "lab" else app, "--no-browser", "--allow-root"),
             *("--ip=127.0.0.1", f"--port={port}", "--port-retries=0"),
             f"--ServerApp.root_dir={server.root}",
+            KERNELS,
             "--LabApp.extension_manager=readonly",
             "--ServerApp.jpserver_extensions=jupyter_lsp=False",
         ]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ def test_init_copies_every_notebook(folder, capsys):
     assert [path.read_bytes() for path in sorted(folder.glob("*.ipynb"))] == [
         path.read_bytes() for path in published
     ]
-    assert f"Copied {len(published)} notebooks" in capsys.readouterr().out
+    assert f"Copied {len(published)} of" in capsys.readouterr().out
     main(["init", str(folder)])
     assert "up to date" in capsys.readouterr().out
 
@@ -56,6 +57,40 @@ def test_it_starts_in_a_folder_that_it_cannot_write_to(folder, monkeypatch, caps
     assert main(["start", str(folder)]) == 0
     assert opened == [folder / SECOND]
     assert "Permission denied" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "options"),
+    [
+        ("--browser firefox", "coolant-course", ["--browser=firefox"]),
+        ("--port 8890 --no-browser", "coolant-course", ["--port=8890", "--no-browser"]),
+        ("start --no-browser mine", "mine", ["--no-browser"]),
+        ("start --ServerApp.base_url /x mine -y", "mine", ["--ServerApp.base_url=/x", "-y"]),
+    ],
+)
+def test_the_value_of_an_option_is_not_the_folder(words, name, options, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launch, "lab", lambda *given: opened.append(given))
+    assert main(words.split()) == 0
+    assert opened == [(tmp_path / name / FIRST, options)]
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+@pytest.mark.parametrize(
+    ("served", "first_page"),
+    [("home", "coolant-course"), ("home/work", "coolant-course"), (".", "home/coolant-course")],
+)
+def test_on_a_hub_the_course_is_in_the_folder_that_is_served(
+    served, first_page, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
+    monkeypatch.setattr(os, "environ", {"JUPYTERHUB_ROOT_DIR": str(tmp_path / served)})
+    monkeypatch.setattr(os, "execvp", lambda *_: None)
+    assert main(["hub"]) == 0
+    assert os.environ["JUPYTERHUB_DEFAULT_URL"] == f"/lab/tree/{first_page}/{FIRST}"
+    assert (tmp_path / served / first_page / FIRST).is_file()
 
 
 def test_restore_keeps_every_old_copy(folder):

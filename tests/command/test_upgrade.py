@@ -4,17 +4,19 @@ import json
 import shutil
 import zipfile
 from itertools import count
+from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from coolant.command import course_folder, merge
+from coolant.command import course_folder, course_record, merge
 from coolant.command.course_folder import hand_out, originals, stopped_in
 from coolant.command.main import main
-from coolant.progress import has_passed
-from tests import FIXTURES
+from coolant.exercises.record import passes
+from coolant.progress import has_passed, kept
+from tests import FIXTURES, NOTEBOOKS
 
 FIRST, SECOND = "00_start_here.ipynb", "01_data_generator.ipynb"
 
@@ -67,8 +69,16 @@ def released(tmp_path):
     return tmp_path / "old"
 
 
+@pytest.fixture
+def second_release(tmp_path):
+    """Made by version 2.0.0, with every exercise answered and cells of their own in 05."""
+    zipfile.ZipFile(FIXTURES / "course-folder-v2.zip").extractall(tmp_path / "old")
+    return tmp_path / "old"
+
+
 def test_a_folder_of_the_first_release_is_upgraded(released):
     before = {path.name: path.read_bytes() for path in released.glob("*.ipynb")}
+    own = [source for source in sources(chapter(released, "04")) if 'print("my ' in source]
     said = "\n".join(hand_out(released))
     for original in originals():
         theirs = released / original.name
@@ -77,33 +87,51 @@ def test_a_folder_of_the_first_release_is_upgraded(released):
             assert {cell.id for cell in read(original).cells} < {c.id for c in read(theirs).cells}
         elif original.name != SECOND:  # which gets an answer from the old capstone
             assert theirs.read_bytes() == original.read_bytes()
-    worked = sources(chapter(released, "02"))
-    answer = next(source for source in worked if 'check("scale"' in source)
-    assert "sub(x, mu) / sigma  # mine" in answer
-    assert "My note: σ comes from the **training** rows." in worked[worked.index(answer) :]
-    assert "Your change to the cell `import matplotlib.pyplot as plt` has no place" in said
+    worked = "".join(sources(chapter(released, "02")))
+    assert "sub(x, mu) / sigma  # mine" in worked
+    assert "My note: σ comes from the **training** rows." in worked
+    assert len(own) == 2 and set(own) <= set(sources(chapter(released, "04"))), "untouched"
+    assert "If an import fails" in read(chapter(released, "04")).cells[1].source
+    assert "`import matplotlib.pyplot as plt` is rewritten" in said
     assert "from memory" in "".join(sources(released / SECOND))
-    assert f"Moved to {SECOND}, unless you had an answer there: outlet_temperature." in said
+    assert f"outlet_temperature moves to {SECOND}" in said
     assert has_passed("scale", released)
     assert hand_out(released)[1:] == ["Every notebook is up to date."]
 
 
-@pytest.mark.parametrize(
-    ("key", "printed"),
-    [
-        ("02", ["my spread (4,) (2,)", "The cells below use your own function"]),
-        ("04", ["my stepper True", "my import True"]),
-        ("05", []),
-        ("capstone", []),
-    ],
-)
-def test_its_worked_chapters_run(released, key, printed):
-    hand_out(released)
-    notebook = read(chapter(released, key))
-    here = {"metadata": {"path": released}}
-    NotebookClient(notebook, resources=here, force_raise_errors=True).execute()
-    for words in printed:
-        assert words in json.dumps([cell.get("outputs") for cell in notebook.cells])
+@pytest.mark.parametrize("has_record", [True, False], ids=["coolant", "nbgitpuller"])
+def test_every_answer_of_the_second_release_comes_along(second_release, has_record):
+    names = {path.stem for path in second_release.glob(".coolant-progress/*.json")}
+    names = {name for name in names if "-" not in name}  # not the looks and the settings
+    if not has_record:
+        (second_release / course_record.NAME).unlink()
+    hand_out(second_release)
+    cells = [cell for path in originals() for cell in read(second_release / path.name).cells]
+    today = merge.exercises_in(cells)
+    assert len(names) == 60 and names - today.keys() == course_folder.PAST["retired"].keys()
+    for name in names:
+        (answer,) = (cell for cell in cells if f"# my {name}\n" in cell.source)
+        assert answer.cell_type == "code" and has_passed(name, second_release)
+        assert answer is today[name] if name in today else not merge.checks_in(answer.source)
+    ours = sum(len(read(path).cells) for path in originals())
+    notes = sum(cell.source.startswith("Updated") for cell in cells)
+    assert len(cells) == ours + notes + len(course_folder.PAST["retired"]) + 3
+    assert kept("lab", second_release)["hidden"] == 8
+    assert hand_out(second_release)[1:] == ["Every notebook is up to date."]
+
+
+def test_run_all_goes_on_past_an_import_that_no_longer_works(second_release):
+    hand_out(second_release)
+    notebook = read(chapter(second_release, "05"))
+    NotebookClient(notebook, resources={"metadata": {"path": second_release}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [it.ename for it in outputs if it.output_type == "error"] == ["ModuleNotFoundError"]
+    assert "my run 0.0" in json.dumps(outputs)
+
+
+def test_a_retired_name_is_never_used_again(tmp_path):
+    in_use = {name for exercises in passes(tmp_path).values() for name in exercises}
+    assert in_use.isdisjoint(course_folder.PAST["retired"])
 
 
 def test_work_is_carried_through_two_editions(folder, release):
@@ -114,26 +142,21 @@ def test_work_is_carried_through_two_editions(folder, release):
         write(release[0], title="# One", size="H = 6", a=stub("a"), end=f"# End {edition}")
         said = "\n".join(hand_out(folder))
         assert sources(folder / FIRST) == [*mine.values(), f"# End {edition}"]
-        assert ("`# End, and my words` has no place" in said) == (edition == "2")
+        assert ("`# End, and my words` is rewritten" in said) == (edition == "2")
     assert "my words" in (folder / "00_start_here_old_1.ipynb").read_text()
     assert "my words" in (folder / FIRST).read_text(), "the notebook names it too"
-
-
-def test_code_that_cannot_run_any_more_is_named_and_switched_off(folder, release):
-    own = {"p": "twice = 2 * H", "q": "%time print(twice)", "r": "from coolant.gone import it"}
-    write(folder / FIRST, title="# One", size="H = 6", a=stub("a"), **own, s="print(1)")
-    write(release[0], title="# One", a=stub("a"), end="# End")
-    said = "\n".join(hand_out(folder))
-    kinds = {cell.source: cell.cell_type for cell in read(folder / FIRST).cells}
-    assert [kinds[source] for source in [*own.values(), "print(1)"]] == ["raw"] * 3 + ["code"]
-    assert all(f"needs {name}, now gone" in said for name in ("H", "twice", "it"))
 
 
 def test_another_problem_takes_no_old_places(folder, release):
     write(folder / SECOND, title="# Two", own="# Mine", b=stub("b", "return 1"))
     write(release[1], title="# Another problem", b=stub("c"))
-    assert "answer to b has no place" in "\n".join(hand_out(folder))
-    assert sources(folder / SECOND) == ["# Another problem", stub("c"), "# Mine"]
+    assert "b is retired" in "\n".join(hand_out(folder))
+    assert sources(folder / SECOND) == [
+        "# Another problem",
+        stub("c"),
+        "# Mine",
+        "def b(x):\n    return 1",
+    ]
 
 
 @pytest.mark.parametrize("answer", ["def a(x):\n    return 1", stub("a", "return (")])
@@ -142,7 +165,7 @@ def test_an_unfinished_answer_or_one_without_its_check_is_carried(folder, releas
     write(release[0], title="# New", renamed=stub("a"))
     hand_out(folder)
     carried = sources(folder / FIRST)[1]
-    assert carried.startswith(answer) and merge.CHECK.findall(carried) == ["a"]
+    assert carried.startswith(answer) and merge.checks_in(carried) == ["a"]
 
 
 def test_a_learner_is_told_where_an_answer_went(folder, release):
@@ -151,8 +174,7 @@ def test_a_learner_is_told_where_an_answer_went(folder, release):
     write(release[1], title="# Two", b=stub("b"), a=stub("a"))
     said = "\n".join(hand_out(folder))
     for words in (said, read(folder / FIRST).cells[1].source):
-        assert f"Moved to {SECOND}, unless you had an answer there: a." in words
-        assert "without H" in words and "no place" not in words
+        assert f"Your answer to a moves to {SECOND}." in words
     assert sources(folder / SECOND)[-1] == stub("a", "return H")
 
 
@@ -184,24 +206,32 @@ def test_exercises_change_places_and_a_kill_at_any_write_loses_nothing(folder, r
     assert survived >= 8
 
 
+@pytest.mark.parametrize("editions", [3, [3], [[]], [{"a": []}]])
+def test_damaged_editions_in_the_record_stop_no_upgrade(folder, release, editions):
+    (folder / course_record.NAME).write_text(json.dumps({"editions": {FIRST: editions}}))
+    write(folder / FIRST, title="# One", a=stub("a", "return 1"))
+    assert "Cannot" not in "".join(hand_out(folder))
+    assert stub("a", "return 1") in sources(folder / FIRST)
+
+
 @pytest.mark.parametrize("record", [b"", b"[1]", b'{"notebooks": 3, "editions": []}'])
 @pytest.mark.parametrize("work", [b"my work", b'{"cells": [1]}'])
 def test_a_damaged_notebook_or_record_stops_nothing(folder, record, work):
     (folder / FIRST).write_bytes(work)
-    (folder / course_folder.RECORD).write_bytes(record)
+    (folder / course_record.NAME).write_bytes(record)
     assert "coolant restore 00" in hand_out(folder)[1]
     assert (folder / FIRST).read_bytes() == work
 
 
 def test_a_version_1_record_still_marks_untouched_notebooks(folder, release):
-    shutil.copy(FIXTURES / "course-v1.json", folder / course_folder.RECORD)
+    shutil.copy(FIXTURES / "course-v1.json", folder / course_record.NAME)
     (folder / FIRST).write_bytes(b"first edition")
     hand_out(folder)
     assert (folder / FIRST).read_bytes() == release[0].read_bytes()
 
 
 def test_a_version_2_record_knows_its_edition_and_its_last_chapter(folder, release):
-    shutil.copy(FIXTURES / "course-v2.json", folder / course_folder.RECORD)
+    shutil.copy(FIXTURES / "course-v2.json", folder / course_record.NAME)
     write(release[0], title="# New")
     assert "written nothing" in hand_out(folder)[1]
     assert stopped_in(folder).name == SECOND
@@ -246,6 +276,26 @@ def test_import_puts_a_class_in_the_place_of_its_stub(tmp_path):
     assert main(["import", str(tmp_path / "a.json"), str(tmp_path / "new")]) == 0
     cells = sources(chapter(tmp_path / "new", "15"))
     assert f'{code}\n\n\nexercises.check("Logged", Logged)' in cells
+
+
+def test_import_in_a_clone_goes_to_the_folder_that_coolant_opens(tmp_path, monkeypatch):
+    clone = shutil.copytree(NOTEBOOKS, tmp_path / "clone" / "notebooks").parent
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
+    monkeypatch.chdir(clone)
+    assert main(["import", str(FIXTURES / "answers-v1.json")]) == 0
+    assert has_passed("scale", tmp_path / "coolant-course")
+    assert not has_passed("scale", clone / "notebooks")
+
+
+def test_import_keeps_a_retired_answer_and_a_notebook_of_an_older_format(folder, monkeypatch):
+    monkeypatch.setitem(course_folder.PAST, "retired", {"gone": FIRST})
+    notebook = read(folder / FIRST)
+    notebook.nbformat_minor = 4
+    for cell in notebook.cells:
+        del cell["id"]
+    nbformat.write(notebook, folder / FIRST)
+    course_folder.take_in({"gone": stub("gone", "return 1")}, folder)
+    assert sources(folder / FIRST)[-1] == "def gone(x):\n    return 1"
 
 
 def test_import_makes_the_course_and_keeps_passes(tmp_path):

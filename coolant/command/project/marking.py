@@ -7,7 +7,7 @@ import pandas as pd
 from coolant.command.project.feedback import feedback_page
 from coolant.command.project.hand_in import read_hand_in
 from coolant.command.project.scoring import Result, judge
-from coolant.files import numbered
+from coolant.files import free_path
 from coolant.tables.columns import plain_name
 from coolant.tables.reading import read_table
 from coolant.tables.writing import as_csv, stored_facts, write_new
@@ -45,7 +45,7 @@ def mark(folder: Path) -> tuple[pd.DataFrame, list[Path]]:
     marks = pd.DataFrame(rows).astype(dict.fromkeys(ERRORS, float)).round(3)
     target, content = folder / "marks.csv", as_csv(marks)
     if target.exists() and target.read_bytes() != content:  # the teacher may have written in it
-        target.rename(numbered(target, "-earlier-"))
+        target.rename(free_path(target, joint="-earlier-", first=1))
     write_new(target, content)
     return marks, [path for paths in submitted.values() for path in paths]
 
