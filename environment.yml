@@ -9,7 +9,8 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - nbval>=0.11
-  - pytest>=8
+  - pytest>=8.4
+  - pytest-xdist
   - pandas>=2.2.2
   - pip
   - pip:

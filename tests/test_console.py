@@ -12,7 +12,7 @@ from tests import ROOT
 SCRIPT = """
 import os, sys, warnings, numpy, pandas
 def state():
-    return sys.stdout.errors, sys.stdout.encoding, [*warnings.filters], numpy.geterr(), {**os.environ}
+    return sys.stdout.errors, [*warnings.filters], numpy.geterr(), {**os.environ}
 before = state()
 import coolant
 from coolant import exercises

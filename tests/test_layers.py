@@ -10,7 +10,7 @@ from tests import ROOT
 
 PACKAGE = ROOT / "coolant"
 LAYERS = [
-    {"version", "files", "core"},
+    {"version", "cells", "files", "core"},
     {"progress"},
     {"tables"},
     {"cooling", "shaft"},

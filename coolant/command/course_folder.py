@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from coolant.cells import without_checks
 from coolant.command import course_record, merge
 from coolant.command.course_record import CourseRecord
 from coolant.files import NOTEBOOKS, free_path, replacing
@@ -95,7 +96,7 @@ def take_in(answers: dict[str, str], folder: Path) -> list[str]:
     messages = []
     homes = PAST["retired"] | _homes()
     for name, answer in answers.items():
-        code = merge.without_checks(answer).strip()
+        code = without_checks(answer).strip()
         if name not in homes:
             messages.append(f"Found no exercise to go to for {name}.")
             continue

@@ -7,19 +7,12 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
+from coolant.cells import checks_in, without_checks
+
 Cell = dict[str, Any]
 Edition = dict[str, str]  # a chapter as published: the fingerprint of each cell, by its id
 
 NOT_RUN: Cell = {"outputs": [], "execution_count": None}
-CHECK = re.compile(r'^exercises\.check\(\s*"(\w+)",\s*\1\b[^)]*\).*', re.MULTILINE)
-
-
-def checks_in(source: str) -> list[str]:
-    return CHECK.findall(source)
-
-
-def without_checks(source: str) -> str:
-    return CHECK.sub("", source)
 
 
 @dataclass
@@ -69,8 +62,8 @@ def exercises_in(cells: list[Cell]) -> dict[str, Cell]:
     found: dict[str, Cell] = {}
     for cell in cells:
         if cell["cell_type"] == "code":
-            for name in checks_in(text(cell)):
-                found.setdefault(name, cell)
+            for check in checks_in(text(cell)):
+                found.setdefault(check.name, cell)
     return found
 
 
@@ -79,7 +72,7 @@ def answered(stub: Cell, name: str, code: str) -> Cell:
     definition = rf"(?ms)^(?:def|class) {name}\b.*?(?=^[^\s)]|\Z)"
     before, *rest = re.split(definition, text(stub), maxsplit=1)
     after = "".join(rest)
-    if name in checks_in(code):
+    if any(check.name == name for check in checks_in(code)):
         after = without_checks(after)
     # What stands round the stub is kept, unless their code has it already.
     if before.strip() in code:

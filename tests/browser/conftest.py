@@ -2,7 +2,6 @@
 
 import os
 from contextlib import ExitStack
-from functools import partial
 
 import pytest
 
@@ -27,10 +26,24 @@ def server():
         yield started
 
 
+@pytest.fixture(scope="package")
+def shared(browser, server):
+    return driver.SharedPage(browser, server)
+
+
 @pytest.fixture
-def open_notebook(browser, server):
+def open_notebook(browser, server, shared):
     """`open_notebook("cell", ...)` or `open_notebook(path)`; also dark=, locale= and run=."""
-    yield partial(driver.open_notebook, browser, server)
+
+    def opened(*cells, run=True, **look):
+        if look or shared.in_use or server.app != "lab":
+            return driver.open_notebook(browser, server, *cells, run=run, **look)
+        notebook = shared.open(server.add(*cells))
+        return notebook.run_all() if run else notebook
+
+    yield opened
+    shared.clear()
     for context in browser.contexts:
-        context.close()
+        if shared.page not in context.pages:
+            context.close()
     server.stop_kernels()

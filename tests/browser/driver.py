@@ -182,6 +182,35 @@ class Notebook:
         expect(self.page.get_by_text("Loading widget...")).to_have_count(0)
 
 
+class SharedPage:
+    """One JupyterLab page for many notebooks in turn, since loading it takes seconds."""
+
+    def __init__(self, browser, server):
+        self.browser, self.server = browser, server
+        self.page = None
+        self.in_use = False
+
+    def open(self, path):
+        self.in_use = True
+        if self.page is None or self.page.is_closed():
+            notebook = reopen(self.browser, self.server, path)
+            self.page = notebook.page
+            self.size = self.page.viewport_size
+            return notebook
+        name = path.relative_to(self.server.root).as_posix()
+        opening = "path => jupyterapp.commands.execute('docmanager:open', {path}).then(() => 0)"
+        self.page.evaluate(opening, name)
+        return Notebook(self.page, path.parent).wait_for_kernel()
+
+    def clear(self):
+        """Close each document unsaved, and whatever a test left open over it."""
+        if self.in_use and not self.page.is_closed():
+            self.page.keyboard.press("Escape")
+            self.page.evaluate("[...jupyterapp.shell.widgets('main')].forEach(w => w.dispose())")
+            self.page.set_viewport_size(self.size)
+        self.in_use = False
+
+
 def reopen(browser, server, path, **look):
     """Open a notebook that is on a `Server` already."""
     page = new_page(browser, **look)

@@ -92,6 +92,7 @@ def jupyter_server(python=sys.executable, app="lab", home=None):
             *("--ip=127.0.0.1", f"--port={port}", "--port-retries=0"),
             f"--ServerApp.root_dir={server.root}",
             KERNELS,
+            "--LabApp.expose_app_in_browser=True",  # so that one page can serve many tests
             "--LabApp.extension_manager=readonly",
             "--ServerApp.jpserver_extensions=jupyter_lsp=False",
         ]

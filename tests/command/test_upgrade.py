@@ -112,7 +112,7 @@ def test_every_answer_of_the_second_release_comes_along(second_release, has_reco
     for name in names:
         (answer,) = (cell for cell in cells if f"# my {name}\n" in cell.source)
         assert answer.cell_type == "code" and has_passed(name, second_release)
-        assert answer is today[name] if name in today else not merge.checks_in(answer.source)
+        assert answer is today[name] if name in today else "check(" not in answer.source
     ours = sum(len(read(path).cells) for path in originals())
     notes = sum(cell.source.startswith("Updated") for cell in cells)
     assert len(cells) == ours + notes + len(course_folder.PAST["retired"]) + 3
@@ -165,7 +165,7 @@ def test_an_unfinished_answer_or_one_without_its_check_is_carried(folder, releas
     write(release[0], title="# New", renamed=stub("a"))
     hand_out(folder)
     carried = sources(folder / FIRST)[1]
-    assert carried.startswith(answer) and merge.checks_in(carried) == ["a"]
+    assert carried.startswith(answer) and carried.count('check("a", a)') == 1
 
 
 def test_a_learner_is_told_where_an_answer_went(folder, release):

@@ -1,4 +1,4 @@
-"""How nbval runs the notebooks."""
+"""How pytest runs the notebooks, and shares the tests among the cores. pyproject.toml loads it."""
 
 import os
 import tempfile
@@ -10,7 +10,7 @@ import pytest
 from nbval.kernel import RunningKernel
 
 from coolant import progress
-from tests import quotes
+from tests import quotes, seals
 
 
 class KernelInEmptyFolder(RunningKernel):
@@ -32,12 +32,18 @@ class QuotedNumbers(pytest.Item):
     """After a chapter's last cell, asks its kernel for each value that the prose quotes."""
 
     def runtest(self):
-        ties = quotes.ties_for(quotes.chapter_of(self.path))
+        kernel = self.parent.kernel.kc
+        chapter = quotes.chapter_of(self.path)
+        faults = seals.faults(kernel, self.path)
+        ties = quotes.ties_for(chapter)
         asked = {str(place): f"float({tie.expression})" for place, tie in enumerate(ties)}
-        reply = self.parent.kernel.kc.execute_interactive(
-            "", user_expressions=asked, output_hook=lambda message: None, timeout=600
+        reply = kernel.execute_interactive(
+            quotes.setup_for(chapter),
+            user_expressions=asked,
+            output_hook=lambda message: None,
+            timeout=600,
         )
-        faults = []
+        assert reply["content"]["status"] == "ok", reply["content"]
         for place, tie in enumerate(ties):
             answer = reply["content"]["user_expressions"][str(place)]
             if answer["status"] != "ok":
@@ -56,6 +62,15 @@ def pytest_make_collect_report(collector):
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay on one worker, in order. So do all that share a browser or the site."""
+    for item in items:
+        folder = item.path.parent.name
+        group = folder if folder in ("browser", "deployment", "site") else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 def pytest_runtest_setup(item):
     """Chapter 16's stored outputs need the optional libraries. CI must have them."""
     if item.path.name == "16_the_usual_libraries.ipynb" or item.get_closest_marker("libraries"):
@@ -72,4 +87,4 @@ def _own_progress(monkeypatch, tmp_path):
 
 
 def pytest_configure(config):
-    config.option.nbval_sanitize_with = str(Path(__file__).parent / "tests/nbval.cfg")
+    config.option.nbval_sanitize_with = str(Path(__file__).parent / "nbval.cfg")
