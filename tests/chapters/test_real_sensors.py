@@ -3,14 +3,20 @@
 import numpy as np
 import pandas as pd
 import pytest
+from coolant.solutions.ch12_real_sensors import add_history, residual_model
 
 import coolant
 from coolant import exercises, sensors
 from coolant.cooling import INPUTS, TARGET
-from coolant.solutions.ch12_real_sensors import add_history, residual_model
 from coolant.widgets import cut_off_explorer
 
-SETTINGS = dict(hidden=6, optimizer="adam", learning_rate=0.03, batch_size=128, epochs=120)
+SETTINGS = {
+    "hidden": 6,
+    "optimizer": "adam",
+    "learning_rate": 0.03,
+    "batch_size": 128,
+    "epochs": 120,
+}
 
 
 @pytest.fixture(scope="module")
