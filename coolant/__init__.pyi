@@ -20,6 +20,7 @@ from .core.uncertainty import (
     conformal_margin as conformal_margin,
     coverage as coverage,
 )
+from .files import free_path as free_path
 from .fleet import NOON_REPORTS as NOON_REPORTS, VOYAGE_PLAN as VOYAGE_PLAN
 from .runs.checkpoint import load as load
 from .runs.fit import Fitting as Fitting, fit as fit
@@ -43,7 +44,6 @@ from .tables.summary import (
     how_read as how_read,
     left_out_summary as left_out_summary,
 )
-from .tables.writing import free_path as free_path
 from .version import __version__ as __version__
 from .views.card import model_card as model_card
 from .widgets.lab import lab as lab

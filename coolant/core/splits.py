@@ -1,4 +1,4 @@
-"""Deal row numbers into training, validation and test parts."""
+"""Deal row numbers into a training set, a validation set and a test set."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,9 +26,32 @@ def by_time(times: ArrayLike, shares: Shares = SHARES) -> Parts:
 
 def by_group(groups: ArrayLike, seed: int = SPLIT_SEED, shares: Shares = SHARES) -> Parts:
     """Shuffle whole groups, then cut, so that no group is on two sides."""
+    return _deal(_shuffled_ranks(groups, seed), shares, "groups")
+
+
+def by_time_and_group(times: ArrayLike, groups: ArrayLike, seed: int = SPLIT_SEED) -> Parts:
+    """Later rows of other groups: no two sets share a group or a period. Some rows are in none."""
+    early, middle, late = by_time(times)
+    ranks = _shuffled_ranks(groups, seed)
+    held_out = max(1, round(SHARES[2] * (ranks.max() + 1)))  # groups in each held-out set
+    # Groups may come and go, so each set takes its groups from those present in its period.
+    test_groups = np.unique(ranks[late])[:held_out]
+    validation_groups = np.setdiff1d(ranks[middle], test_groups)[:held_out]
+    train = early[~np.isin(ranks[early], [*test_groups, *validation_groups])]
+    validation = middle[np.isin(ranks[middle], validation_groups)]
+    test = late[np.isin(ranks[late], test_groups)]
+    if not (len(train) and len(validation)):
+        raise ValueError(
+            "Too few groups to split by time and by group: the early, the middle and the late "
+            "rows each need a group of their own. Split by only one of the two."
+        )
+    return train, validation, test
+
+
+def _shuffled_ranks(groups: ArrayLike, seed: int) -> Indices:
+    """For each row, the place of its group in a random order of the groups."""
     names, group_of_row = np.unique(groups, return_inverse=True)
-    ranks = np.argsort(fisher_yates(len(names), seed))
-    return _deal(ranks[group_of_row], shares, "groups")
+    return np.argsort(fisher_yates(len(names), seed))[group_of_row]
 
 
 def _deal(ranks: Indices, shares: Shares, what: str) -> Parts:

@@ -1,97 +1,60 @@
-"""Save a model to one .npz file, and read it back. Nothing is ever pickled."""
+"""`load`: a model from the contents of a checkpoint of any version, each part checked."""
 
-import json
-import zipfile
-import zlib
 from array import array
-from dataclasses import asdict, fields
-from itertools import chain
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from coolant.cooling import lesson_data
-from coolant.core.checks import Array, finite_array, one_of, positive_number, whole_number
+from coolant.core.checks import (
+    Array,
+    finite_array,
+    one_of,
+    positive_number,
+    whole_number,
+    yes_or_no,
+)
 from coolant.core.network import Network
 from coolant.core.random_numbers import MAX_SEED
 from coolant.core.scaling import Scaler
 from coolant.core.settings import BEFORE_IT_EXISTED, MAX_INPUTS, Settings
 from coolant.core.training import Progress
-from coolant.files import FilePath, as_path, replacing
+from coolant.files import FilePath
+from coolant.runs.checkpoint_file import DamagedCheckpoint as DamagedCheckpoint, read
 from coolant.runs.fitted import Fit
+from coolant.runs.interval import TOO_FEW_ROWS, Interval
 from coolant.runs.model import Model
 from coolant.runs.run import Run
 from coolant.runs.seen_rows import Hashes
-from coolant.tables.data import column_names
-from coolant.version import __version__
+from coolant.tables.encoding import CYCLES, KINDS, Encoding, Input
 
-FORMAT, VERSION = "coolant-checkpoint", 2
-MAX_BYTES = 400_000_000  # more than the largest network and the longest history need together
-COUNTERS = ("kept_epoch", "shuffle_state", "adam_steps")
-
-# The many ways in which zipfile, NumPy and json say "these bytes make no sense".
-UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+MAX_NETWORKS = 100
 
 
-class DamagedCheckpoint(ValueError):
-    """The file began as a checkpoint, but cannot be used."""
+class Stored(dict[str, Any]):
+    """A checkpoint's contents. Each array is checked as it is taken out."""
 
-    def __init__(self, path: FilePath, fault: object) -> None:
-        super().__init__(path, fault)
+    def floats(self, name: str, *shape: int, finite: bool = True) -> Array:
+        """The array `name`, which must have this shape."""
+        values = np.asarray(self[name])
+        if values.shape != shape or values.dtype.name != "float64":
+            raise ValueError(f"{name} should be floats of the shape {shape}, not {values.shape}")
+        return np.array(finite_array(name, values) if finite else values, np.float64, order="C")
 
-    def __str__(self) -> str:
-        path, fault = self.args
-        return (
-            f"The checkpoint {str(path)!r} is damaged: {str(fault).rstrip('.')}. "
-            "Copy it again from where it came, or train afresh."
-        )
-
-
-def write(model: Model, path: FilePath) -> None:
-    """Write `model` to `path`. An earlier checkpoint stays whole until the new one is complete."""
-    header: dict[str, Any] = {
-        "format": FORMAT,
-        "version": VERSION,
-        "coolant": __version__,
-        "settings": asdict(model.settings),
-        "inputs": model.inputs,
-        "levels": model.levels,
-        "target": model.target,
-        "fingerprint": model.fingerprint,
-    }
-    arrays: dict[str, Any] = {
-        "scaler": [model.scaler.centre, model.scaler.spread],
-        "input_range": model.input_range,
-        "trained_on": model.trained_on,
-        "trained_earlier": model.trained_earlier,
-        "periods": model.periods,
-    }
-    if isinstance(model, Run):
-        progress = model.progress
-        header["kind"], header["settings"]["epochs"] = "run", progress.epoch
-        header |= {name: getattr(progress, name) for name in COUNTERS}
-        arrays |= {"parameters": model.network.parameters, "adam_sums": progress.adam_sums}
-        arrays["latest"] = progress.latest if model.settings.early_stopping else None
-        arrays["history"] = model.losses
-    elif isinstance(model, Fit):
-        header |= {"kind": "fit", "margin": model.margin, "importance": model.importance}
-        header["activations"] = [network.activation for network in model.networks]
-        arrays |= {"line": model.line, "tails": model.tails, "shares": model.shares}
-        arrays["parameters"] = np.ravel([network.parameters for network in model.networks])
-    if not np.isfinite(arrays["parameters"]).all():
-        raise ValueError("These weights have overflowed, so there is nothing to save. Train again.")
-    _check_replaceable(path)
-    with replacing(path) as file:
-        # The header goes first, so that even a cut file says what it was.
-        known = {name: values for name, values in arrays.items() if values is not None}
-        np.savez(file, header=json.dumps(header), **known)
+    def hashes(self, name: str) -> Hashes | None:
+        """The list of rows `name`, or None if the file does not know them."""
+        if name in self and (np.ndim(self[name]), np.asarray(self[name]).dtype) != (1, np.uint64):
+            raise ValueError(f"{name} should be a list of 64-bit hashes")
+        return self.get(name)
 
 
 def load(path: FilePath) -> Any:
     """The model that `save` wrote to `path`. It predicts at once."""
-    header, arrays = _unpack(path)
+    stored = Stored(read(path))
     try:
-        model = _rebuild(_Stored(header | arrays))
+        _migrate(stored)
+        model = _rebuild(stored)
     except KeyError as error:
         raise DamagedCheckpoint(path, f"it has no {error}") from None
     except (TypeError, ValueError) as error:
@@ -100,138 +63,117 @@ def load(path: FilePath) -> Any:
     return model.with_rows(lesson) if model.fingerprint == lesson.fingerprint else model
 
 
-def _check_replaceable(path: FilePath) -> None:
-    """Only an empty file or a checkpoint that this version could have written may give way."""
-    file = as_path(path)
-    if file.is_file() and file.stat().st_size:
-        try:
-            _unpack(path)
-        except DamagedCheckpoint:
-            pass
-        except ValueError as error:
-            raise ValueError(
-                f"Nothing was saved, because {str(path)!r} exists and is not a checkpoint that "
-                "this Coolant can read. Choose another file name."
-            ) from error
+def _migrate(stored: Stored) -> None:
+    """Bring the contents of an older file up to date. No other code knows about versions."""
+    stored["settings"] = BEFORE_IT_EXISTED | stored["settings"]
+    if stored["version"] < 2:  # only runs on numbers, with no list of their training rows
+        stored["kind"] = "run"
+        stored["levels"] = {}
+        stored["kept_epoch"] = stored["settings"]["epochs"]
+        stored["trained_earlier"] = np.empty(0, np.uint64)
+    if stored["version"] < 3:  # no gaps, no dates, and an interval of one width
+        levels = dict(stored["levels"])
+        stored["inputs"] = [
+            vars(
+                Input(name, {"kind": "categories"}, levels[name]) if name in levels else Input(name)
+            )
+            for name in _texts(stored["inputs"])
+        ]
+        stored.update(gaps="drop", notes=[], trends={})
+        stored.setdefault("periods", np.empty((0, 2)))
+        margin = stored.get("margin")
+        stored["widths"] = np.empty((2, 0)) if margin is None else np.array([[0.0], [margin]])
+        stored["why_no_interval"] = TOO_FEW_ROWS if margin is None else ""
 
 
-def _unpack(path: FilePath) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The header and the arrays of a whole checkpoint that this Coolant can read."""
-    file = as_path(path)
-    if not file.is_file():
-        raise ValueError(f"There is no file {str(path)!r}. Check the name and the folder.")
-    with file.open("rb") as opened:
-        start = opened.read(1024)  # a zip file names its first member at byte 30
-        ours = start[30:40] == b"header.npy" and FORMAT.encode("utf-32-le") in start
-        try:
-            with zipfile.ZipFile(opened) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                    raise ValueError(f"it is past the limit of {MAX_BYTES:,} bytes")
-                if broken := archive.testzip():
-                    raise ValueError(f"{broken} fails its checksum")
-            with np.lib.npyio.NpzFile(opened, allow_pickle=False) as stored:
-                header = json.loads(str(stored.get("header")))
-                ours = isinstance(header, dict) and header.get("format") == FORMAT
-                arrays = dict(stored) if ours and header.get("version") in (1, VERSION) else {}
-        except (*UNREADABLE, MemoryError) as error:
-            if ours:
-                cut_short = isinstance(error, zipfile.BadZipFile)
-                raise DamagedCheckpoint(path, "it is truncated" if cut_short else error) from None
-    if not (ours and start.startswith(b"PK")):
-        raise ValueError(
-            f"{str(path)!r} is not a Coolant checkpoint. Choose a file that run.save() wrote."
-        )
-    version = header.get("version")
-    if isinstance(version, int) and version > VERSION:
-        raise ValueError(
-            f"{str(path)!r} comes from a newer Coolant: its format is version {version}, and this "
-            f"Coolant reads up to version {VERSION}. Upgrade Coolant to open it."
-        )
-    if version not in (1, VERSION):
-        raise DamagedCheckpoint(path, f"there is no format version {version!r}")
-    return header, arrays
-
-
-class _Stored(dict[str, Any]):
-    """A checkpoint's header and arrays. Each array is checked as it is taken out."""
-
-    def floats(self, name: str, *shape: int, finite: bool = True) -> Array:
-        values = np.asarray(self[name])
-        if values.shape != shape or values.dtype.name != "float64":
-            raise ValueError(f"{name} should be floats of the shape {shape}, not {values.shape}")
-        return np.array(finite_array(name, values) if finite else values, np.float64, order="C")
-
-    def hashes(self, name: str) -> Hashes | None:
-        if name in self and (np.ndim(self[name]), np.asarray(self[name]).dtype) != (1, np.uint64):
-            raise ValueError(f"{name} should be a list of 64-bit hashes")
-        return self.get(name)
-
-
-def _rebuild(stored: _Stored) -> Model:
+def _rebuild(stored: Stored) -> Model:
     """Put the parts together, checking each against the others."""
-    named = BEFORE_IT_EXISTED | stored["settings"]
-    if named.keys() - {field.name for field in fields(Settings)}:
+    names = [field.name for field in fields(Settings)]
+    if stored["settings"].keys() - names:
         raise ValueError("it has a setting that this Coolant lacks, which an upgrade may bring")
-    settings = Settings(**{field.name: named[field.name] for field in fields(Settings)})
-    if stored["version"] == 1:
-        stored.update(kind="run", levels={}, kept_epoch=settings.epochs)
-        stored["trained_earlier"] = np.empty(0, np.uint64)  # until `Model.with_rows` learns better
-    inputs, target, fingerprint = stored["inputs"], stored["target"], stored["fingerprint"]
-    levels = {name: tuple(known) for name, known in dict(stored["levels"]).items()}
-    words = [*inputs, target, fingerprint, *chain(*levels.values())]
-    if not isinstance(inputs, list) or {*map(type, words)} != {str}:
-        raise ValueError("the column names, their levels and the fingerprint should be text")
-    width = whole_number("the number of inputs", len(column_names(inputs, levels)), 1, MAX_INPUTS)
+    settings = Settings(**{name: stored["settings"][name] for name in names})
+    gaps = one_of("gaps", stored["gaps"], ("impute", "drop"))
+    encoding = Encoding(tuple(map(_input, stored["inputs"])), gaps)
+    width = whole_number("the number of inputs", len(encoding.columns), 1, MAX_INPUTS)
+    target, fingerprint = _texts([stored["target"], stored["fingerprint"]])
     scaler = Scaler(*stored.floats("scaler", 2, width + 1))
     if (scaler.spread <= 0).any():
         raise ValueError("every spread of the scaler should be above 0")
-    periods = len(stored.setdefault("periods", np.empty((0, 2))))
     kind = _run if one_of("kind", stored["kind"], ("run", "fit")) == "run" else _fit
     return kind(
         stored,
         width,
         settings=settings,
-        scaler=scaler,
-        inputs=tuple(inputs),
-        levels=levels,
+        encoding=encoding,
         target=target,
+        scaler=scaler,
         input_range=stored.floats("input_range", 2, width),
+        data_notes=_texts(stored["notes"]),
         on_file=(fingerprint, stored.hashes("trained_on")),
         trained_earlier=stored.hashes("trained_earlier"),
-        periods=stored.floats("periods", periods, 2),
+        periods=stored.floats("periods", len(stored["periods"]), 2),
     )
 
 
-def _run(stored: _Stored, width: int, settings: Settings, **facts: Any) -> Model:
+def _texts(values: Any) -> tuple[str, ...]:
+    if not isinstance(values, list | tuple) or not all(isinstance(each, str) for each in values):
+        raise ValueError("names, levels, notes and the fingerprint should be text")
+    return tuple(values)
+
+
+def _input(stored: dict[str, Any]) -> Input:
+    name, *levels = _texts([stored["name"], *stored["levels"]])
+    if (one_of("an input's kind", stored["reading"]["kind"], KINDS) == "categories") != bool(
+        levels
+    ):
+        raise ValueError("a category should have levels, and no other input should")
+    return Input(
+        name,
+        stored["reading"],
+        tuple(levels),
+        cycles=tuple(one_of("a cycle", cycle, CYCLES) for cycle in stored["cycles"]),
+        imputed=float(finite_array("imputed", stored["imputed"])),
+        has_indicator=yes_or_no("has_indicator", stored["has_indicator"]),
+        is_trend=yes_or_no("is_trend", stored["is_trend"]),
+    )
+
+
+def _run(stored: Stored, width: int, settings: Settings, **shared: Any) -> Model:
     network = Network(width, settings.layers, settings.activation, settings.slope)
     count = network.parameters.size
     network.parameters[:] = stored.floats("parameters", count)
+    history = stored.floats("history", settings.epochs + 1, 2, finite=False)
     progress = Progress(
-        array("d", stored.floats("history", settings.epochs + 1, 2, finite=False).tobytes()),
-        whole_number("kept_epoch", stored["kept_epoch"], 0, settings.epochs),
-        stored.floats("latest" if settings.early_stopping else "parameters", count),
-        whole_number("shuffle_state", stored["shuffle_state"], 0, MAX_SEED),
-        whole_number("adam_steps", stored["adam_steps"], 0, 2**53),
-        stored.floats("adam_sums", 2, count, finite=False),
+        losses=array("d", history.tobytes()),
+        kept_epoch=whole_number("kept_epoch", stored["kept_epoch"], 0, settings.epochs),
+        latest=stored.floats("latest" if settings.early_stopping else "parameters", count),
+        shuffle_state=whole_number("shuffle_state", stored["shuffle_state"], 0, MAX_SEED),
+        adam_steps=whole_number("adam_steps", stored["adam_steps"], 0, 2**53),
+        adam_sums=stored.floats("adam_sums", 2, count, finite=False),
     )
-    return Run(**facts, settings=settings, network=network, progress=progress)
+    return Run(**shared, settings=settings, network=network, progress=progress)
 
 
-def _fit(stored: _Stored, width: int, settings: Settings, **facts: Any) -> Model:
-    tails, margin = stored.floats("tails", 2, width), stored["margin"]
-    count = whole_number("the number of networks", len(stored["activations"]), 0, 100)
-    fed = width + int((tails[1] > 0).sum())
-    networks = [Network(fed, settings.layers, each) for each in stored["activations"]]
+def _fit(stored: Stored, width: int, settings: Settings, **shared: Any) -> Model:
+    tails = stored.floats("tails", 2, width)
+    features = width + int((tails[1] > 0).sum())
+    count = whole_number("the number of networks", len(stored["activations"]), 0, MAX_NETWORKS)
+    networks = [Network(features, settings.layers, each) for each in stored["activations"]]
     parameters = stored.floats("parameters", sum(each.parameters.size for each in networks))
     for network, own in zip(networks, np.split(parameters, count or 1), strict=False):
         network.parameters[:] = own
-    return Fit(
-        **facts,
+    model = Fit(
+        **shared,
         settings=settings,
         line=stored.floats("line", width + 1),
         tails=tails,
         networks=networks,
         shares=stored.floats("shares", count + 1),
-        margin=None if margin is None else positive_number("margin", margin, or_zero=True),
+        why_no_interval=str(stored["why_no_interval"]),
         importance={name: float(rise) for name, rise in dict(stored["importance"]).items()},
     )
+    model.trends = {name: float(stored["trends"][name]) for name in model.trend_columns}
+    if not model.why_no_interval:
+        model.margin = positive_number("margin", stored["margin"], or_zero=True)
+        model.widths = Interval(*stored.floats("widths", 2, max(np.size(stored["widths"]) // 2, 1)))
+    return model

@@ -1,134 +1,253 @@
-"""`fit`: a good model with no settings given. `_recipe` is all that it does."""
+"""`fit`: a good model with no hyperparameters given. `_recipe` is all that it does.
+
+Its constants were chosen by trial on a design set of tables, and judged on others: see
+`docs/benchmarks.md`. Errors here are in scaled units, where the target's standard deviation is 1.
+"""
 
 import math
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from coolant.core.baselines import straight_line
 from coolant.core.checks import Array
 from coolant.core.metrics import rmse
-from coolant.core.network import Network
+from coolant.core.network import Network, with_ones
 from coolant.core.scaling import extremes
 from coolant.core.settings import Settings, check_size
 from coolant.core.threads import one_thread
 from coolant.core.training import Progress, ScaledRows, descend
-from coolant.runs.fitted import Fit, find_tails, shuffled
+from coolant.runs.fitted import Fit
+from coolant.runs.importance import importances, shuffled
 from coolant.runs.model import as_data
-from coolant.runs.seen_rows import holds_numbers
 from coolant.runs.waiting import Interrupted, print_progress
 from coolant.tables.data import Data
 
+
+class Stage(NamedTuple):
+    """How one of the networks is trained."""
+
+    activation: str
+    weight_decay: float  # for one training row: it is divided by their number
+    share: float  # of all the steps
+    is_screening: bool  # brief and strongly regularised, to find the inputs that matter
+
+
 SHARED = Settings(hidden=(32, 32), learning_rate=0.03, optimizer="adam", early_stopping=True)
-# For each network: its activation, its weight decay times the rows, and its share of the steps.
-# The first two are brief, with strong decay: they are there to find the inputs that matter.
-NETWORKS = [("relu", 3.0, 0.15), ("relu", 1.0, 0.1), ("tanh", 0.015, 0.4), ("relu", 0.06, 0.35)]
-PARTS_OF_WORK = 20  # as shown in the progress bar
+STAGES = [
+    Stage("relu", weight_decay=3.0, share=0.15, is_screening=True),
+    Stage("relu", weight_decay=1.0, share=0.1, is_screening=True),
+    Stage("tanh", weight_decay=0.015, share=0.4, is_screening=False),
+    Stage("relu", weight_decay=0.06, share=0.35, is_screening=False),
+]
+NOISY = 0.25  # a validation RMSE from which a network gets its full weight decay
+OVERFITTED = 0.6  # the training loss over the validation loss, below which a network has overfitted
+LARGEST_SCALE = 1.5  # the standard deviation that the most important input is given
+SMALLEST_IMPORTANCE = 0.03  # as a share of the largest, so that a dismissed input can come back
+SAMPLE = 5000  # training rows: enough to measure an error
+TINY = 1e-12  # keeps a perfect fit from dividing by zero
+TRAINING_SHARE = 0.95  # of the progress bar
+PARTS_OF_WORK = 20  # in the progress bar
 _print_parts = partial(print_progress, what="parts of the work")
 
 
 def _recipe(model: Fit, data: Data) -> Iterator[float]:
     """Fill in `model`, and yield the share of the work that is done at each chance to pause."""
-    rows = len(data.train)
-    (z, y), (z_held, y_held) = model.scaled(data.train), model.scaled(data.validation)
+    train = model.scaled(data.train)
+    validation = model.scaled(data.validation)
 
-    # 1. The straight line. Its values at each unit input, and at zero, give its weights and bias.
-    *at_units, at_zero = straight_line(z, y)(np.eye(z.shape[1] + 1, z.shape[1]))
-    model.line = np.append(np.subtract(at_units, at_zero), at_zero)
+    # 1. Linear regression.
+    model.line = _linear_regression(*train)
     yield 0
 
-    # 2. An input with a long tail is fed twice: as it is, and with that tail pulled in.
-    model.tails = find_tails(z)
-    fed, fed_held = model.fed(z), model.fed(z_held)
-    lowest, highest = extremes(fed)
-    spread = np.where(highest > lowest, fed.std(axis=0), np.inf)
-    volume = 1 / spread
-    levels = np.flatnonzero(~holds_numbers(data.inputs, data.levels))
-    volume[levels] *= 2 * model.scaler.spread[levels]  # or a rare level would be the loudest input
+    # 2. Carry a trend beyond the training period, if that helps on the validation set.
+    validation = _choose_trends(model, validation)
+
+    # 3. Give the networks each long-tailed input twice: as it is, and with its tail compressed.
+    model.tails = _find_tails(train[0])
     yield 0
 
-    # 3. Networks, one after another. Each hears more of the inputs that the one before used most.
-    steps = (1000 + 7 * min(rows, 1500) + rows / 8) / (1 + len(volume) / 600)
-    batches = math.ceil(rows / np.clip(rows // 50, 64, 256))
-    done, overfitted, errors = 0.0, False, [rmse(model.answers(z_held) - y_held) + 1e-12]
-    for seed, (activation, decay, share) in enumerate(NETWORKS):
-        is_last, effort = seed == len(NETWORKS) - 1, share
-        if seed >= 2:  # decay is a guard against noise, so a table with little noise gets little
-            decay *= np.clip(min(errors) / 0.25, 0.05, 1) ** 1.5
-        if is_last and overfitted:  # then long work pays only as far as the line has been beaten
-            effort *= np.clip(errors[0] / min(errors) - 0.8, 0.25, 1)
-        epochs = math.ceil(effort * steps / (batches + 0.2))  # measuring an epoch takes time too
-        settings = replace(SHARED, activation=activation, weight_decay=decay / rows, epochs=epochs)
-        settings = replace(settings, batch_size=math.ceil(rows / batches), seed=seed)
-        network = Network(len(volume), settings.layers, activation).randomise(seed)
-        progress = Progress.at_start(network, settings)
-        heard = (fed * volume, y), (fed_held * volume, y_held)
-        for _ in _train(network, progress, *heard, settings):
-            yield 0.95 * (done + share * progress.epoch / epochs)
-        overfitted = progress.losses[-2] < 0.6 * progress.losses[-1]  # training, validation
-        network.weights[0][:] *= volume  # from now on it takes its inputs as they are
-        model.networks.append(network)
-        errors.append(rmse(network.predict(fed_held) - y_held) + 1e-12)
-        done += share
-        if not is_last:
-            effects = yield from _effects(network, fed, 0.95 * done)
-            volume = 1.5 * np.maximum(effects / effects.max(), 0.03) / spread  # none falls silent
+    # 4. Train the networks, one after another.
+    errors = yield from _train_networks(model, train, validation)
 
-    # 4. A weighted mean of all of them. More validation rows make a lower error count for more.
-    weights = (min(errors) / np.array(errors)) ** (0.5 * math.sqrt(len(y_held)))
+    # 5. Average all the models. The larger the validation set, the more a low error counts.
+    weights = (min(errors) / np.array(errors)) ** (0.5 * math.sqrt(len(data.validation)))
     model.shares = weights / weights.sum()
 
-    # 5. Lean back towards the line, as far as the gain over it could be luck.
-    doubt = _doubt(model, (z[:5000], y[:5000]), (z_held, y_held))
-    model.shares *= 1 - doubt
-    model.shares[0] += doubt
-    if doubt == 1:
-        model.shares, model.networks = np.ones(1), []
+    # 6. Shrink the average towards linear regression, as far as its gain could be chance.
+    shrinkage = _shrinkage(model, train, validation)
+    model.shares *= 1 - shrinkage
+    model.shares[0] += shrinkage
+    if shrinkage == 1:
+        model.shares = np.ones(1)
+        model.networks = []
 
-    # 6. The margin of the interval, and which inputs matter.
-    for _ in model.examine(data.validation):
-        yield 0.95
-
-
-def _effects(network: Network, fed: Array, done: float) -> Generator[float, None, Array]:
-    """How far the network's answers move when each of its inputs is shuffled."""
-    copies = shuffled(fed, [1] * fed.shape[1], min(2 * len(fed), 300))
-    unshuffled, effects = network.predict(next(copies)[0]), []
-    for copy, _ in copies:
-        effects.append(rmse(network.predict(copy) - unshuffled))
-        yield done
-    return np.array(effects) + 1e-12
+    # 7. Calibrate the interval, and measure the permutation importances.
+    model.calibrate(data)
+    model.importance = yield from importances(model, data.validation, pause=TRAINING_SHARE)
 
 
-def _doubt(model: Fit, train: ScaledRows, validation: ScaledRows) -> float:
-    """How far to distrust the model's gain over the line, from 0 to 1."""
-    (z, y), (z_held, y_held) = train, validation
-    answers, luck = model.answers(z_held), 1 / math.sqrt(len(y_held))
-    errors, line_errors = model.shares @ answers - y_held, answers[0] - y_held
-    gains, ratio = line_errors**2 - errors**2, rmse(errors) / rmse(line_errors)
-    # The gain must be steady from row to row, or else too large to be luck.
-    if not (gains.mean() > 2 * luck * gains.std() > 0 or ratio < 1 - luck):
-        return 1
-    # It should show on the training rows too, where a line with many inputs flatters itself.
-    answers, allowance = model.answers(z), max(1 - z.shape[1] / len(z), 0)
-    in_training = allowance * rmse(model.shares @ answers - y) / (rmse(answers[0] - y) + 1e-12)
-    return float(min(max(ratio, in_training), 1) ** (2 / luck))
+def _linear_regression(z: Array, y: Array) -> Array:
+    """Its weights and then its bias, from its values at each unit input and at zero."""
+    *at_units, at_zero = straight_line(z, y)(np.eye(z.shape[1] + 1, z.shape[1]))
+    return np.append(np.subtract(at_units, at_zero), at_zero)
+
+
+def _choose_trends(model: Fit, validation: ScaledRows) -> ScaledRows:
+    """Set `model.trends`. Returns the validation set with what they explain taken out."""
+    z, y = validation
+    held_level = model.within_period(z)
+    errors = with_ones(held_level) @ model.line - y
+    for name, column in model.trend_columns.items():
+        slope = model.line[column]
+        carried = slope * np.maximum(z[:, column] - held_level[:, column], 0)
+        model.trends[name] = 0.0
+        if model.looked_ahead and rmse(errors + carried) < rmse(errors):
+            model.trends[name] = float(
+                slope * model.scaler.spread[-1] / model.scaler.spread[column]
+            )
+            errors = errors + carried
+    return held_level, y - model.carried_on(z)
+
+
+def _find_tails(z: Array) -> Array:
+    """`Fit.tails`: a column has a long tail if its middle half is narrow, or sits to one side."""
+    sample = z[:: len(z) // 10_000 + 1]
+    lowest, low, median, high, highest = np.quantile(sample, [0, 0.25, 0.5, 0.75, 1], axis=0)
+    middle_half = high - low
+    deviation = sample.std(axis=0)
+    is_narrow = middle_half < 0.9 * deviation  # a normal distribution has 1.35
+    is_skewed = np.abs(median - sample.mean(axis=0)) > 0.25 * deviation
+    has_tail = (is_narrow | is_skewed) & (highest - lowest > 2 * middle_half)
+    return np.array([median, np.where(has_tail, middle_half / 2, 0)])
+
+
+def _train_networks(
+    model: Fit, train: ScaledRows, validation: ScaledRows
+) -> Generator[float, None, list[float]]:
+    """Set `model.networks`. Returns the validation RMSE of linear regression, and then of each."""
+    z, y = train
+    z_validation, y_validation = validation
+    x = model.features(z)
+    x_validation = model.features(z_validation)
+    lowest, highest = extremes(x)
+    spreads = np.where(highest > lowest, x.std(axis=0), np.inf)  # a constant gets a scale of 0
+    scales = 1 / spreads
+    # As a z-score, a rare level would be a huge input. So 0 and 1 are put 2 apart instead.
+    indicators = model.encoding.indicators
+    scales[indicators] *= 2 * model.scaler.spread[indicators]
+
+    errors = [rmse(model.members(z_validation)[0] - y_validation) + TINY]
+    done = 0.0
+    has_overfitted = False
+    for seed, stage in enumerate(STAGES):
+        is_last = stage is STAGES[-1]
+        effort = 1.0
+        if is_last and has_overfitted:  # long work then pays only as far as networks have gained
+            gain = errors[0] / min(errors)
+            effort = np.clip(gain - 0.8, 0.25, 1)
+        settings = _settings(stage, seed, x.shape, effort, noise=min(errors))
+        network = Network(len(scales), settings.layers, stage.activation).randomise(seed)
+        progress = Progress.at_start(network, settings)
+        rescaled = (x * scales, y), (x_validation * scales, y_validation)
+        for _ in _train(network, progress, *rescaled, settings):
+            yield TRAINING_SHARE * (done + stage.share * progress.epoch / settings.epochs)
+        done += stage.share
+
+        train_loss, validation_loss = progress.losses[-2:]
+        has_overfitted = train_loss < OVERFITTED * validation_loss
+        network.weights[0][:] *= scales  # from now on it takes its inputs as they are
+        model.networks.append(network)
+        errors.append(rmse(network.predict(x_validation) - y_validation) + TINY)
+        if not is_last:  # the next network's inputs are scaled by their importance in this one
+            effects = yield from _effects(network, x, pause=TRAINING_SHARE * done)
+            importance = np.maximum(effects / effects.max(), SMALLEST_IMPORTANCE)
+            scales = LARGEST_SCALE * importance / spreads
+    return errors
+
+
+def _settings(
+    stage: Stage, seed: int, shape: tuple[int, ...], effort: float, noise: float
+) -> Settings:
+    """The hyperparameters of one network, for a training set of this shape."""
+    rows, columns = shape
+    # About the time that scikit-learn's MLPRegressor takes. It grows fast up to 1,500 rows and
+    # slowly after that. With 600 columns a step takes twice as long, so there are half as many.
+    steps = (1000 + 7 * min(rows, 1500) + rows / 8) / (1 + columns / 600)
+    batches = math.ceil(rows / np.clip(rows // 50, 64, 256))  # 50, of 64 to 256 rows each
+    steps_in_an_epoch = batches + 0.2  # measuring the losses takes time too
+    weight_decay = stage.weight_decay
+    if not stage.is_screening:  # it guards against noise, so a table with little noise gets little
+        weight_decay *= np.clip(noise / NOISY, 0.05, 1) ** 1.5
+    return replace(
+        SHARED,
+        activation=stage.activation,
+        weight_decay=weight_decay / rows,
+        epochs=math.ceil(stage.share * effort * steps / steps_in_an_epoch),
+        batch_size=math.ceil(rows / batches),
+        seed=seed,
+    )
 
 
 def _train(
-    network: Network, progress: Progress, train: ScaledRows, held: ScaledRows, settings: Settings
+    network: Network,
+    progress: Progress,
+    train: ScaledRows,
+    validation: ScaledRows,
+    settings: Settings,
 ) -> Iterator[None]:
     """The course's trainer, with a learning rate that falls to zero along a cosine."""
 
     def eta(epochs_done: float) -> float:
         return settings.learning_rate * (1 + math.cos(math.pi * epochs_done / settings.epochs)) / 2
 
-    for epoch in descend(network, progress, train, held, settings, eta):
+    for epoch in descend(network, progress, train, validation, settings, eta):
         if epoch == settings.epochs:
             return
         yield
+
+
+def _effects(network: Network, x: Array, pause: float) -> Generator[float, None, Array]:
+    """How far the network's predictions move when each of its inputs is shuffled."""
+    columns = [slice(column, column + 1) for column in range(x.shape[1])]
+    rows, copies = shuffled(x, columns, count=min(2 * len(x), 300))
+    unshuffled = network.predict(x[rows])
+    effects = []
+    for copy in copies:
+        effects.append(rmse(network.predict(copy) - unshuffled) + TINY)
+        yield pause
+    return np.array(effects)
+
+
+def _shrinkage(model: Fit, train: ScaledRows, validation: ScaledRows) -> float:
+    """How far to distrust the model's gain over linear regression, from 0 to 1."""
+    errors, linear_errors = _errors(model, *validation)
+    ratio = rmse(errors) / rmse(linear_errors)
+    relative_error = 1 / math.sqrt(len(errors))  # roughly, the standard error of such a ratio
+    gains = linear_errors**2 - errors**2
+    standard_error = gains.std() * relative_error
+    is_steady = gains.mean() > 2 * standard_error > 0
+    is_large = ratio < 1 - relative_error
+    if not (is_steady or is_large):
+        return 1
+
+    # The gain should show on the training set too. There the error of linear regression is
+    # optimistic, by about the share of columns to rows.
+    z, y = train
+    errors, linear_errors = _errors(model, z[:SAMPLE], y[:SAMPLE])
+    allowance = max(1 - z.shape[1] / len(errors), 0)
+    training_ratio = allowance * rmse(errors) / (rmse(linear_errors) + TINY)
+    # Each standard error of gain cuts the shrinkage to about a seventh: e⁻².
+    return float(min(max(ratio, training_ratio), 1) ** (2 / relative_error))
+
+
+def _errors(model: Fit, z: Array, y: Array) -> tuple[Array, Array]:
+    """The errors of the weighted mean, and those of linear regression."""
+    members = model.members(z)
+    return model.shares @ members - y, members[0] - y
 
 
 class Fitting:
@@ -137,7 +256,8 @@ class Fitting:
     def __init__(self, data: Data | None) -> None:
         data = as_data(data)
         check_size(len(data), len(data.columns))
-        self.done, self._model = 0.0, Fit(**Fit.facts_of(data, SHARED))
+        self.done = 0.0
+        self._model = Fit.untrained(data, SHARED)
         self._steps = _recipe(self._model, data)
 
     @property
@@ -171,11 +291,19 @@ def fit(
 
     `progress(done, total)` is called as the work goes on; `None` is silent.
     """
-    fitting, shown = Fitting(data), -1
+    fitting = Fitting(data)
+    shown = -1
+
+    def parts_done() -> int:
+        return int(fitting.done * PARTS_OF_WORK)
+
+    def has_more_to_show() -> bool:
+        return parts_done() > shown
+
     try:
         while not fitting.finished:
-            fitting.advance(lambda: int(fitting.done * PARTS_OF_WORK) > shown)  # noqa: B023
-            shown = int(fitting.done * PARTS_OF_WORK)
+            fitting.advance(should_pause=has_more_to_show)
+            shown = parts_done()
             if progress:
                 progress(shown, PARTS_OF_WORK)
     except KeyboardInterrupt:

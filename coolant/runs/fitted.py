@@ -1,20 +1,17 @@
-"""The model that `coolant.fit` returns: a weighted mean of a straight line and a few networks."""
+"""The model that `coolant.fit` returns: a weighted mean of linear regression and a few networks."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coolant.core.checks import Array, Indices
-from coolant.core.metrics import rmse
+from coolant.core.checks import Array
 from coolant.core.network import Network, with_ones
-from coolant.core.random_numbers import Mulberry32
-from coolant.core.uncertainty import conformal_margin, coverage
+from coolant.runs import interval
+from coolant.runs.interval import LEVEL as LEVEL, Interval
 from coolant.runs.model import Model
 from coolant.runs.report import Report, aligned
 from coolant.tables.data import Data, Rows
@@ -22,8 +19,6 @@ from coolant.tables.data import Data, Rows
 if TYPE_CHECKING:
     import pandas as pd
 
-LEVEL = 0.9
-FEWEST_FOR_MARGIN = 9  # validation rows: fewer cannot promise that level
 INPUTS_IN_VIEW = 8
 NOT_CAUSE = (
     "This shows what the model relies on, not what causes what. "
@@ -31,25 +26,33 @@ NOT_CAUSE = (
 )
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class FitReport(Report):
     """A `Report`, with the share of these rows inside the interval, and which inputs matter."""
 
     margin: float | None
+    """Half the width of the interval, as a mean over these rows."""
     coverage: float | None
+    why_no_interval: str
     importance: dict[str, float]
     name = "fit"
 
+    @property
+    def notes(self) -> list[str]:
+        """How the interval does on these rows, and then what any report has to say."""
+        if self.margin is None:
+            return [self.why_no_interval, *super().notes]
+        but = "" if self.part == "test" else ", but they set its width"
+        words = (
+            f"The {LEVEL:.0%} interval, +/- {self.margin:#.3g} on average, holds "
+            f"{self.coverage:.0%} of these rows{but}."
+        )
+        return [words, *super().notes]
+
     def __repr__(self) -> str:
-        interval = "There were too few validation rows for an interval."
-        if self.margin is not None:
-            interval = (
-                f"The {LEVEL:.0%} interval, +/- {self.margin:#.3g}, holds {self.coverage:.0%} of "
-                + ("these rows." if self.part == "test" else "these rows, but they set its width.")
-            )
         rises = [[name, f"{rise:+z#.3g}"] for name, rise in self.importance.items()]
         inputs = aligned([["shuffled input", "rise in validation RMSE"], *rises[:INPUTS_IN_VIEW]])
-        return f"{super().__repr__()}\n{interval}\n\n{inputs}\n{NOT_CAUSE}"
+        return f"{super().__repr__()}\n\n{inputs}\n{NOT_CAUSE}"
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -57,23 +60,33 @@ class Fit(Model):
     """What `coolant.fit` made. It predicts, reports and saves as a `Run` does."""
 
     line: Array = field(default_factory=lambda: np.empty(0))
-    """The straight line in scaled units: a weight for each column, and then its bias."""
+    """Linear regression in scaled units: a weight for each column, and then its bias."""
     tails: Array = field(default_factory=lambda: np.empty((2, 0)))
     """The middle and the width of each scaled column with a long tail. Others have width 0."""
     networks: list[Network] = field(default_factory=list)
     shares: Array = field(default_factory=lambda: np.ones(1))
-    """How much the line counts, and then each network. They add up to 1."""
+    """The weight of linear regression in the mean, and then of each network. They add up to 1."""
+    trends: dict[str, float] = field(default_factory=dict)
+    """For each input that tells the time, the slope that is carried beyond the training period.
+
+    It is in the target's unit per day, or per unit of a time that is a number. 0 holds it level.
+    """
+    widths: Interval | None = None
+    """The margin of the 90% interval at each prediction, if there is an interval."""
     margin: float | None = None
-    """Prediction ± margin should hold 90% of new targets. None with too few validation rows."""
+    """One margin for all rows, which should hold 90% of them overall. `interval` fits each row."""
+    why_no_interval: str = ""
+    """The reason, if the validation set cannot support an interval."""
     importance: dict[str, float] = field(default_factory=dict)
     """How far the validation RMSE rises when each input is shuffled, largest first."""
 
     def __repr__(self) -> str:
-        return f"Fit of {self.target} from {len(self.inputs):,} inputs\n{self.choice}"
+        title = f"Fit of {self.target} from {len(self.inputs):,} inputs"
+        return "\n".join([title, self.choice, *self.notes])
 
     @property
     def line_is_as_good(self) -> bool:
-        """Whether no network clearly beat the straight line, so that the model is that line."""
+        """Whether no network clearly beat linear regression, so that the model is only that."""
         return not self.networks
 
     @property
@@ -94,84 +107,121 @@ class Fit(Model):
                 "Linear regression is as good: on the validation set, no network beat it by more "
                 "than chance can explain. So this model is that linear regression."
             )
-        names = [
-            "linear regression",
-            *(f"{network.activation} network" for network in self.networks),
-        ]
-        mix = ", ".join(
-            f"{share:.0%} {name}" for share, name in zip(self.shares, names, strict=True)
+        names = ["linear regression", *(f"{each.activation} network" for each in self.networks)]
+        mix = [f"{share:.0%} {name}" for share, name in zip(self.shares, names, strict=True)]
+        words = (
+            f"A weighted mean, chosen on the validation set: {', '.join(mix)}. Each network has "
+            f"layers of {' and '.join(map(str, self.settings.layers))} neurons, and was trained "
+            "with Adam, weight decay and early stopping."
         )
         tailed = ", ".join(np.array(self.columns)[self.tails[1] > 0])
-        return (
-            f"A weighted mean, chosen on the validation set: {mix}. Each network has layers of "
-            f"{' and '.join(map(str, self.settings.layers))} neurons, and was trained with Adam, "
-            "weight decay and early stopping."
-        ) + (f" Long tails were compressed for: {tailed}." if tailed else "")
+        return f"{words} Long tails were compressed for: {tailed}." if tailed else words
+
+    @property
+    def trend_columns(self) -> dict[str, int]:
+        """For each input that tells the time, its column of x."""
+        layout = self.encoding.layout()
+        return {each.name: columns.start for each, columns in layout if each.is_trend}
+
+    @property
+    def looked_ahead(self) -> bool:
+        """Whether its validation set came after its training set, as in a split by time."""
+        return len(self.periods) > 0
 
     def interval(self, inputs: ArrayLike | pd.DataFrame) -> tuple[Array, Array]:
         """The low and the high end of the 90% interval. It holds for rows like the validation's."""
-        if self.margin is None:
-            raise ValueError(
-                f"An interval needs at least {FEWEST_FOR_MARGIN} validation rows. Bring more rows."
-            )
+        if self.widths is None:
+            raise ValueError(self.why_no_interval)
         predicted = self.predict(inputs)
-        return predicted - self.margin, predicted + self.margin
+        margins = self.widths.margin_at(predicted)
+        return predicted - margins, predicted + margins
 
-    def fed(self, z: Array) -> Array:
+    def features(self, z: Array) -> Array:
         """The networks' inputs: z, and then each long-tailed column on a logarithm-like scale."""
         tailed = self.tails[1] > 0
+        if not tailed.any():
+            return z
         middle, width = self.tails[:, tailed]
-        return np.hstack([z, np.arcsinh((z[:, tailed] - middle) / width)]) if tailed.any() else z
+        return np.hstack([z, np.arcsinh((z[:, tailed] - middle) / width)])
 
-    def answers(self, z: Array) -> Array:
-        """ŷ in scaled units: a row from the line, and then one from each network."""
-        fed = self.fed(z)
-        return np.array([with_ones(z) @ self.line, *(each.predict(fed) for each in self.networks)])
+    def members(self, z: Array) -> Array:
+        """ŷ in scaled units: a row from linear regression, and then one from each network."""
+        x = self.features(z)
+        return np.array([with_ones(z) @ self.line, *(each.predict(x) for each in self.networks)])
 
-    def examine(self, validation: Rows) -> Iterator[None]:
-        """Set `margin` and `importance` from the validation rows, with a pause after each input."""
-        if len(validation) >= FEWEST_FOR_MARGIN:
-            self.margin = conformal_margin(self.predict(validation.x) - validation.y, LEVEL)
-        widths = [len(self.levels.get(name, [name])) for name in self.inputs]
-        errors = []
-        for x, rows in shuffled(validation.x, widths, min(10 * len(validation), 1000)):
-            errors.append(float(rmse(self.predict(x) - validation.y[rows])))
-            yield
-        rises = {
-            name: error - errors[0] for name, error in zip(self.inputs, errors[1:], strict=True)
-        }
-        self.importance = dict(sorted(rises.items(), key=lambda item: -item[1]))
+    def within_period(self, z: Array) -> Array:
+        """z, with each trend stopped at the ends of the training period."""
+        columns = list(self.trend_columns.values())
+        if not columns:
+            return z
+        first, last = self.scaler[:-1].scale(self.input_range)[:, columns]
+        stopped = z.copy()
+        stopped[:, columns] = np.clip(z[:, columns], first, last)
+        return stopped
+
+    def carried_on(self, z: Array) -> Array:
+        """What `trends` add to ŷ after the training period, in scaled units."""
+        added = np.zeros(len(z))
+        for name, column in self.trend_columns.items():
+            beyond = self.scaler[column].unscale(z[:, column]) - self.input_range[1, column]
+            added += self.trends[name] * np.maximum(beyond, 0)
+        return added / self.scaler.spread[-1]
+
+    def calibrate(self, data: Data) -> None:
+        """Set the interval: its shape from the training set, its size from the validation set."""
+        predicted = self.predict(data.validation.x)
+        errors = predicted - data.validation.y
+        self.why_no_interval = interval.why_no_interval(data.validation, errors)
+        if self.why_no_interval:
+            return
+        fitted = self.predict(data.train.x)
+        shape = interval.typical_errors(fitted, fitted - data.train.y)
+        scores = np.abs(errors) / shape.margin_at(predicted)
+        size = interval.conformal_quantile(scores, data.validation)
+        self.widths = Interval(shape.predictions, size * shape.margins)
+        self.margin = interval.conformal_quantile(np.abs(errors), data.validation)
 
     def _predict_scaled(self, z: Array) -> Array:
-        return self.shares @ self.answers(z)
+        return self.shares @ self.members(self.within_period(z)) + self.carried_on(z)
+
+    def _beyond_the_period(self, name: str, unit: str) -> str:
+        if self.trends[name]:
+            return (
+                f"its trend is carried on, at {self.trends[name]:+.3g} {unit}, because that "
+                "lowered the validation error"
+            )
+        if self.looked_ahead:
+            return "its trend is held level: carrying it on did not lower the validation error"
+        return "its trend is held level. Only a split by time can show whether to carry it on"
 
     def _report(self, data: Data, part: str) -> FitReport:
         rows: Rows = getattr(data, part)
-        errors = self.predict(rows.x) - rows.y
-        inside = None if self.margin is None else coverage(errors, self.margin)
-        scores = vars(super()._report(data, part))
-        return FitReport(**scores, margin=self.margin, coverage=inside, importance=self.importance)
+        margin = coverage = None
+        if self.widths is not None:
+            predicted = self.predict(rows.x)
+            margins = self.widths.margin_at(predicted)
+            margin = float(margins.mean())
+            coverage = float(np.mean(np.abs(predicted - rows.y) <= margins))
+        return FitReport(
+            **vars(super()._report(data, part)),
+            margin=margin,
+            coverage=coverage,
+            why_no_interval=self.why_no_interval,
+            importance=self.importance,
+        )
 
-
-def shuffled(x: Array, widths: Sequence[int], count: int) -> Iterator[tuple[Array, Indices]]:
-    """`count` rows of x and their numbers: first as they are, then with each input shuffled.
-
-    An input takes up `widths` columns. Few rows are each used several times; wide ones use fewer.
-    """
-    stream = Mulberry32(0)
-    rows = np.resize(stream.order(len(x)), min(count, 50 + 2_000_000 // x.shape[1] ** 2))
-    sample, others = x[rows], x[rows[stream.order(len(rows))]]
-    yield sample, rows
-    for start, stop in pairwise(accumulate(widths, initial=0)):
-        copy = sample.copy()
-        copy[:, start:stop] = others[:, start:stop]
-        yield copy, rows
-
-
-def find_tails(z: Array) -> Array:
-    """`Fit.tails`: a column has a long tail if its middle half is narrow, or sits to one side."""
-    sample = z[:: len(z) // 10_000 + 1]
-    lowest, low, middle, high, highest = np.quantile(sample, [0, 0.25, 0.5, 0.75, 1], axis=0)
-    width, spread = high - low, sample.std(axis=0)
-    lopsided = (width < 0.9 * spread) | (np.abs(middle - sample.mean(axis=0)) > 0.25 * spread)
-    return np.array([middle, np.where(lopsided & (highest - lowest > 2 * width), width / 2, 0)])
+    def _contents(self) -> dict[str, Any]:
+        widths = self.widths
+        return super()._contents() | {
+            "kind": "fit",
+            "activations": [network.activation for network in self.networks],
+            "trends": self.trends,
+            "margin": self.margin,
+            "why_no_interval": self.why_no_interval,
+            "importance": self.importance,
+            "line": self.line,
+            "tails": self.tails,
+            "shares": self.shares,
+            "parameters": np.ravel([network.parameters for network in self.networks]),
+            "widths": np.empty((2, 0)) if widths is None else np.array([*vars(widths).values()]),
+        }

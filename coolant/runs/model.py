@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from coolant.cooling import lesson_data
 from coolant.core.checks import Array, finite_rows
@@ -17,10 +17,11 @@ from coolant.core.settings import Settings
 from coolant.core.threads import one_thread
 from coolant.core.training import ScaledRows
 from coolant.files import FilePath
-from coolant.runs import seen_rows
-from coolant.runs.report import Report, fit_baselines
+from coolant.runs import checkpoint_file, seen_rows
+from coolant.runs.report import Report, WorstRow, fit_baselines, worst_rows
 from coolant.runs.seen_rows import Hashes
-from coolant.tables.data import Data, Levels, Rows, column_names
+from coolant.tables.data import PARTS, Data, Rows
+from coolant.tables.encoding import Encoding, Mask
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,13 +32,15 @@ class Model:
     """The part that a `Run` shares with the result of `coolant.fit`."""
 
     settings: Settings
-    scaler: Scaler
-    """Fitted on the training rows: one entry for each of `columns`, then one for the target."""
-    inputs: tuple[str, ...]
-    levels: Levels
+    encoding: Encoding
+    """How a table's cells become the columns of x."""
     target: str
+    scaler: Scaler
+    """Fitted on the training set: one entry for each of `columns`, then one for the target."""
     input_range: Array
     """The lowest and the highest training value of each column, of shape (2, columns)."""
+    data_notes: tuple[str, ...] = ()
+    """The `notes` of its data."""
     data: Data | None = None
     """The rows that it was trained on. A loaded model has them only if they are the lesson's."""
     on_file: tuple[str, Hashes | None] = ("", None)
@@ -47,22 +50,35 @@ class Model:
     periods: Array
     """The first and the last training moment of each of its splits by time."""
 
-    @staticmethod
-    def facts_of(data: Data, settings: Settings) -> dict[str, Any]:
-        """The fields of a new model. Only the training rows decide them."""
-        scaler, ends = _fit_scaler(data, settings), extremes(data.train.x)
-        facts: dict[str, Any] = {
-            "inputs": data.inputs,
-            "levels": data.levels,
-            "target": data.target,
-        }
-        facts["periods"] = seen_rows.period(data.train)
-        return dict(facts, settings=settings, scaler=scaler, input_range=ends, data=data)
+    @classmethod
+    def untrained(cls, data: Data, settings: Settings, **own_fields: Any) -> Self:
+        """A new model for `data`. Only the training set decides its scaler and its ranges."""
+        return cls(
+            settings=settings,
+            encoding=data.encoding,
+            target=data.target,
+            scaler=_fit_scaler(data, settings),
+            input_range=extremes(data.train.x),
+            data_notes=tuple(data.notes),
+            data=data,
+            periods=seen_rows.period(data.train),
+            **own_fields,
+        )
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The name of each input."""
+        return self.encoding.names
+
+    @property
+    def levels(self) -> dict[str, tuple[str, ...]]:
+        """For each input that holds categories, those of the training set."""
+        return self.encoding.levels
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """What the network is fed: the inputs, with a column of 0 and 1 for each level."""
-        return column_names(self.inputs, self.levels)
+        """The columns of x. A category, a date or an input with gaps has more than one."""
+        return self.encoding.columns
 
     @property
     def fingerprint(self) -> str:
@@ -84,36 +100,52 @@ class Model:
         """How the model was made, in one line."""
         return self.settings.as_arguments()
 
+    @property
+    def notes(self) -> list[str]:
+        """What a user of its predictions should know: about its target, and about each trend."""
+        notes = list(self.data_notes)
+        for each, columns in self.encoding.layout():
+            if each.is_trend:
+                last = each.show(self.input_range[1, columns.start])
+                unit = "a day" if each.kind == "date" else "a unit"
+                what = self._beyond_the_period(each.name, unit)
+                notes.append(f"In training, {each.name!r} ends at {last}. After that, {what}.")
+        return notes
+
     def scaled(self, rows: Rows) -> ScaledRows:
         """The inputs z and targets y of these rows, as the network sees them."""
         return self.scaler[:-1].scale(rows.x), self.scaler[-1].scale(rows.y)
 
     def predict(self, inputs: ArrayLike | pd.DataFrame) -> Array:
         """Predict in the target's own unit, from rows of inputs or a DataFrame's named columns."""
-        z = self.scaler[:-1].scale(self._as_rows(inputs))
+        z = self.scaler[:-1].scale(self._as_x(inputs))
         with one_thread():
             return self.scaler[-1].unscale(self._predict_scaled(z))
 
-    def outside_range(self, inputs: ArrayLike | pd.DataFrame) -> NDArray[np.bool_]:
-        """For each row, whether it holds a number or a category beyond the training rows."""
-        rows = self._as_rows(inputs)
-        shares = rows[:, ~seen_rows.holds_numbers(self.inputs, self.levels)]
-        beyond = (rows < self.input_range[0]) | (rows > self.input_range[1])
-        return beyond.any(axis=1) | (shares % 1 > 0).any(axis=1)  # a new level is a bit of each
+    def outside_range(self, inputs: ArrayLike | pd.DataFrame) -> Mask:
+        """For each row, whether it holds a number, a date or a category beyond the training set."""
+        x = self._as_x(inputs)
+        is_outside = np.zeros(len(x), bool)
+        for each, columns in self.encoding.layout():
+            first = x[:, columns.start]
+            if each.kind == "category":
+                is_outside |= first % 1 > 0  # a new category has a share of every level
+            else:
+                lowest, highest = self.input_range[:, columns.start]
+                is_outside |= (first < lowest) | (first > highest)
+        return is_outside
 
     def validation_report(self, data: Data | None = None) -> Report:
-        """Score the validation rows, beside the baselines. Look as often as you like."""
+        """Score the validation set, beside the baselines. Look as often as you like."""
         return self._report(self.own_rows(data), "validation")
 
     def test_report(self, data: Data | None = None) -> Report:
-        """Score the test rows, beside the baselines. Look once, when the settings are final."""
+        """Score the test set, beside the baselines. Look once, when your choices are final."""
         return self._report(self.own_rows(data), "test")
 
     def save(self, path: FilePath) -> None:
         """Write a checkpoint: all that is needed to predict or to resume, but not the rows."""
-        from coolant.runs.checkpoint import write  # which has to know every kind of model
-
-        write(self, path)
+        checkpoint_file.write(self._contents(), path)
 
     def own_rows(self, data: Data | None = None) -> Data:
         """This model's data, whose validation and test rows it has never trained on."""
@@ -121,8 +153,8 @@ class Model:
         if model.trained_earlier is None:
             raise ValueError(
                 "This run may have trained on these held-out rows, so it cannot be scored: it "
-                "comes from a version 1 checkpoint, which does not list its training rows, and has "
-                "moved to new rows since. Load the checkpoint from before that move, and call "
+                "comes from a checkpoint that does not list its training rows, and has moved to "
+                "new rows since. Load the checkpoint from before that move, and call "
                 "resume(0, original_data) before you bring in the new rows. Or train afresh."
             )
         return as_data(model.data)
@@ -136,39 +168,42 @@ class Model:
                     "and pass the result as data=."
                 )
             return self
-        data, earlier = self._with_own_columns(as_data(data)), self.trained_earlier
-        same = seen_rows.kept_apart(data, earlier, self.periods)
+        data = self._with_own_columns(as_data(data))
+        same = seen_rows.kept_apart(data, self.trained_earlier, self.periods)
         if same.fingerprint == self.fingerprint:
-            if self.data is None and self.trained_on is None and not self._began_on(same):
-                earlier = None
-            periods = self.periods if len(self.periods) else seen_rows.period(same.train)
-            return replace(self, data=same, trained_earlier=earlier, periods=periods)
-        if not new_rows:
-            version_1 = (
-                " If the file is the same, an earlier Coolant may have taken its totals and its "
-                'codes for "no reading" as rows: read it with keep=["codes", "totals"], or with '
-                "one of the two."
-            )
-            raise ValueError(
-                "data holds other rows, or another split, than this model was trained on. Pass the "
-                "original data; or, to train further on new rows, use resume(..., new_rows=True)."
-                + (version_1 if self.trained_on is None else "")
-            )
+            return self._with_same_rows(same)
+        if new_rows:
+            return self._with_new_rows(data)
+        raise ValueError(
+            "data holds other rows, or another split, than this model was trained on. Split the "
+            "original table in the original way, with the same values taken as missing and the "
+            "same rows dropped. Or, to train further on new rows, use resume(..., new_rows=True)."
+        )
+
+    def _with_same_rows(self, data: Data) -> Self:
+        earlier = self.trained_earlier
+        is_unlisted = self.data is None and self.trained_on is None
+        if is_unlisted and not self._began_on(data):
+            earlier = None
+        periods = self.periods if len(self.periods) else seen_rows.period(data.train)
+        return replace(
+            self, data=data, encoding=data.encoding, trained_earlier=earlier, periods=periods
+        )
+
+    def _with_new_rows(self, data: Data) -> Self:
         latest = self.trained_on
-        earlier = None if earlier is None or latest is None else np.union1d(earlier, latest)
+        earlier = None
+        if self.trained_earlier is not None and latest is not None:
+            earlier = np.union1d(self.trained_earlier, latest)
         data = seen_rows.kept_apart(data, earlier, self.periods)
-        periods = np.vstack([self.periods, seen_rows.period(data.train)])
-        wider = extremes(np.vstack([self.input_range, extremes(data.train.x)]))
-        return replace(self, data=data, trained_earlier=earlier, periods=periods, input_range=wider)
-
-    def _predict_scaled(self, z: Array) -> Array:
-        raise NotImplementedError
-
-    def _report(self, data: Data, part: str) -> Report:
-        rows: Rows = getattr(data, part)
-        own = score(rows.y, self.predict(rows.x))
-        baselines = {name: score(rows.y, fit(rows.x)) for name, fit in fit_baselines(data).items()}
-        return Report(own.rmse, own.mae, own.r2, baselines, part, len(rows), data.target)
+        return replace(
+            self,
+            data=data,
+            encoding=data.encoding,
+            trained_earlier=earlier,
+            periods=np.vstack([self.periods, seen_rows.period(data.train)]),
+            input_range=extremes(np.vstack([self.input_range, extremes(data.train.x)])),
+        )
 
     def _began_on(self, data: Data) -> bool:
         """A scaler is fitted once, so it gives away a run that has moved to other rows since."""
@@ -177,34 +212,81 @@ class Model:
         return np.allclose(ends, [[0], [1]], rtol=0, atol=1e-9)
 
     def _with_own_columns(self, data: Data) -> Data:
-        if (data.inputs, data.target, {*data.levels}) != (self.inputs, self.target, {*self.levels}):
+        ours = [f"{each.name} ({each.kind})" for each in self.encoding.inputs]
+        theirs = [f"{each.name} ({each.kind})" for each in data.encoding.inputs]
+        if (theirs, data.target) != (ours, self.target):
             raise ValueError(
-                f"data has other columns: {list(data.columns)} -> {data.target!r}, but this model "
-                f"needs {list(self.columns)} -> {self.target!r}, in that order."
+                f"data has other columns: {', '.join(theirs)} -> {data.target}. This model needs "
+                f"{', '.join(ours)} -> {self.target}, in that order."
             )
-        return data if data.columns == self.columns else seen_rows.with_levels(data, self.levels)
+        return data.encoded_as(self.encoding.with_answers_of(data.encoding))
 
-    def _as_rows(self, inputs: Any) -> Array:
-        if self.levels or sys.modules.get("pandas"):  # without pandas there can be no DataFrame
-            import pandas as pd
+    def _predict_scaled(self, z: Array) -> Array:
+        raise NotImplementedError
 
-            from coolant.tables.columns import encode
+    def _beyond_the_period(self, name: str, unit: str) -> str:
+        return "the network extrapolates, as it does for any other number"
 
-            # Whatever carries names is matched by name, never by position.
-            if isinstance(inputs, pd.Series):
+    def _report(self, data: Data, part: str) -> Report:
+        worst: list[WorstRow] = []
+        for name in PARTS[: PARTS.index(part) + 1]:  # a mistake in an earlier set does harm too
+            rows: Rows = getattr(data, name)
+            predicted = self.predict(rows.x)
+            worst += worst_rows(name, rows, predicted)
+        baselines = {name: score(rows.y, fit(rows.x)) for name, fit in fit_baselines(data).items()}
+        return Report(
+            **asdict(score(rows.y, predicted)),
+            baselines=baselines,
+            part=part,
+            rows=len(rows),
+            target=data.target,
+            worst_rows=tuple(worst),
+            model_notes=tuple(self.notes),
+        )
+
+    def _contents(self) -> dict[str, Any]:
+        """What its checkpoint holds. `docs/checkpoints.md` describes each entry."""
+        return {
+            "settings": asdict(self.settings),
+            "inputs": [asdict(each) for each in self.encoding.inputs],
+            "gaps": self.encoding.gaps,
+            "target": self.target,
+            "notes": self.data_notes,
+            "fingerprint": self.fingerprint,
+            "scaler": np.array([self.scaler.centre, self.scaler.spread]),
+            "input_range": self.input_range,
+            "trained_on": self.trained_on,
+            "trained_earlier": self.trained_earlier,
+            "periods": self.periods,
+        }
+
+    def _as_x(self, inputs: Any) -> Array:
+        """x from what a caller gave: a table, rows of inputs, or rows of x already."""
+        pandas = sys.modules.get("pandas")  # without it there can be no table
+        if pandas:  # whatever carries names is matched by name, never by position
+            if isinstance(inputs, pandas.Series):
                 inputs = inputs.to_frame() if (inputs.name,) == self.inputs else [inputs]
-            if isinstance(inputs, list | tuple) and inputs:
-                if isinstance(inputs[0], pd.Series):
-                    inputs = pd.DataFrame(list(inputs))
-                elif self.levels and np.shape(inputs[0]) == (len(self.inputs),):
-                    inputs = pd.DataFrame(list(inputs), columns=self.inputs)
-            if isinstance(inputs, pd.DataFrame):
-                inputs = encode(inputs, self.inputs, self.levels, complete=True)[0]
-        return finite_rows("inputs", inputs, self.input_range.shape[1])
+            is_list = isinstance(inputs, list | tuple) and len(inputs) > 0
+            if is_list and isinstance(inputs[0], pandas.Series):
+                inputs = pandas.DataFrame(list(inputs))
+            if isinstance(inputs, pandas.DataFrame):
+                return self.encoding.encode(inputs)
+        try:
+            return finite_rows("inputs", inputs, len(self.columns))
+        except ValueError:
+            cells = np.asarray(inputs, dtype=object)
+            only_numbers = all(each.kind == "number" for each in self.encoding.inputs)
+            if (only_numbers and self.encoding.gaps == "drop") or cells.shape[1:] != (
+                len(self.inputs),
+            ):
+                raise
+        import pandas as pd
+
+        return self.encoding.encode(pd.DataFrame(cells, columns=self.inputs).infer_objects())
 
 
 def as_data(data: object) -> Data:
-    """What a caller passed as `data`, where None stands for the default rows."""
+    """What a caller passed as `data`, where None stands for the lesson's rows."""
     if data is None:
         return lesson_data()
     if not isinstance(data, Data):

@@ -1,48 +1,46 @@
 """Predict for every row of a new table, and flag the rows that training did not cover."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from coolant.core.checks import Array
 from coolant.files import FilePath
 from coolant.runs.fitted import LEVEL, Fit
 from coolant.runs.model import Model
-from coolant.tables.columns import check_table, encode
+from coolant.tables.encoding import UNSEEN, Mask
 from coolant.tables.export import unused_name
 from coolant.tables.writing import write_table
+
+ROWS_AT_ONCE = 10_000  # so that a long table never has all of x in memory
 
 
 def predict_table(model: Model, table: pd.DataFrame) -> pd.DataFrame:
     """`table` with more columns: the prediction, its interval if it has one, and any caution.
 
-    The caution names each input that is missing, outside its training range, or a category that
-    training never showed. A row with a missing input keeps its place, and gets no prediction.
+    The caution names each input that is missing, unreadable, outside its training range, or a
+    category that training never showed. Such rows get a prediction too, except that a model from
+    a split with `gaps="drop"` gives none for a row with a gap.
     """
-    check_table(table)
-    rows, unseen = encode(table, model.inputs, model.levels)
-    lowest, highest = model.input_range
-    complete = ~np.isnan(rows).any(axis=1)
-    predicted = np.full(len(rows), np.nan)
-    if complete.any():
-        predicted[complete] = model.predict(rows[complete])
-    cautions = np.full(len(rows), "", dtype=object)
-    position = 0
-    for name in model.inputs:
-        values = rows[:, position]
-        cautions[np.isnan(values)] += f"{name} missing; "
-        if name in unseen:
-            cautions[unseen[name]] += f"{name} not seen in training; "
-        else:
-            cautions[values < lowest[position]] += f"{name} below the training range; "
-            cautions[values > highest[position]] += f"{name} above the training range; "
-        position += len(model.levels.get(name, [name]))
+    values, unreadable = model.encoding.read(table)
+    predicted = np.empty(len(table))
+    for start in range(0, len(table), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        predicted[rows] = model.predict(model.encoding.expand(values[rows]))
+    if model.encoding.gaps == "drop":
+        predicted[np.isnan(values).any(axis=1)] = np.nan
+
+    added: dict[str, Any] = {f"predicted {model.target}": predicted}
+    if isinstance(model, Fit) and model.widths is not None:
+        margins = model.widths.margin_at(predicted)
+        added[f"{LEVEL:.0%} interval from"] = predicted - margins
+        added[f"{LEVEL:.0%} interval to"] = predicted + margins
+    added["caution"] = _cautions(model, values, unreadable)
     result = table.copy()
-    result[unused_name(f"predicted {model.target}", result)] = predicted
-    if isinstance(model, Fit) and model.margin is not None:
-        result[unused_name(f"{LEVEL:.0%} interval from", result)] = predicted - model.margin
-        result[unused_name(f"{LEVEL:.0%} interval to", result)] = predicted + model.margin
-    result[unused_name("caution", result)] = [words.removesuffix("; ") for words in cautions]
+    for name, column in added.items():
+        result[unused_name(name, result)] = column
     return result
 
 
@@ -54,4 +52,31 @@ def export_predictions(model: Model, table: pd.DataFrame, path: FilePath) -> Pat
         "settings": model.recipe,
         "data fingerprint": model.fingerprint,
     }
+    notes = model.notes
+    if isinstance(model, Fit) and model.why_no_interval:
+        notes.append(model.why_no_interval)
+    if notes:
+        facts["notes"] = tuple(notes)
     return write_table(predict_table(model, table), path, "predictions", 1, facts)
+
+
+def _cautions(model: Model, values: Array, unreadable: Mask) -> list[str]:
+    cautions = np.full(len(values), "", dtype=object)
+    for place, (each, columns) in enumerate(model.encoding.layout()):
+        own = values[:, place]
+        lowest, highest = model.input_range[:, columns.start]
+        faults = {
+            "missing": np.isnan(own) & ~unreadable[:, place],
+            f"is not a {each.kind}": unreadable[:, place],
+        }
+        if each.kind == "category":
+            faults["not seen in training"] = own == UNSEEN
+        elif each.kind == "date":
+            faults["before the training period"] = own < lowest
+            faults["after the training period"] = own > highest
+        else:
+            faults["below the training range"] = own < lowest
+            faults["above the training range"] = own > highest
+        for fault, rows in faults.items():
+            cautions[rows] += f"{each.name} {fault}; "
+    return [words.removesuffix("; ") for words in cautions]

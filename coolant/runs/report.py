@@ -1,18 +1,36 @@
-"""A network's scores on one part of the data, beside those of the baselines."""
+"""A model's scores on the validation or the test set, beside those of the baselines."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from coolant.cooling import has_heat_balance, heat_balance
 from coolant.core.baselines import Predictor, straight_line, training_mean
+from coolant.core.checks import Array
 from coolant.core.metrics import Scores
-from coolant.tables.data import Data
+from coolant.tables.data import Data, Rows
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MOST_NAMED = 5  # worst rows, in one set
+FEW = 1 / 20  # of a set's rows. With normal errors, these make about a quarter of its squared error
+SETS = {"train": "training", "validation": "validation", "test": "test"}
+
+
+class WorstRow(NamedTuple):
+    """One of the few rows that make most of the squared error of a set."""
+
+    part: str
+    label: Any
+    """Its label in the table or, for rows that came from no table, its place in its set."""
+    actual: float
+    predicted: float
+    share: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +41,20 @@ class Report(Scores):
     part: str
     rows: int
     target: str
+    worst_rows: tuple[WorstRow, ...] = ()
+    """Of this set, and of those that were used before it. It is empty unless a few stand out."""
+    model_notes: tuple[str, ...] = ()
     name = "network"
+
+    @property
+    def notes(self) -> list[str]:
+        """What the scores do not show: the worst rows, and the model's own notes."""
+        notes = []
+        for part, name in SETS.items():
+            rows = [row for row in self.worst_rows if row.part == part]
+            if rows:
+                notes.append(_name_worst_rows(name, rows))
+        return [*notes, *self.model_notes]
 
     @property
     def methods(self) -> dict[str, Scores]:
@@ -43,19 +74,45 @@ class Report(Scores):
         for key, scores in self.methods.items():
             r2 = "undefined" if scores.r2 is None else digits(scores.r2)
             cells.append([method_name(key), digits(scores.rmse), digits(scores.mae), r2])
-        return f"{self.target} on {self.rows:,} {self.part} rows\n{aligned(cells)}"
+        title = f"{self.target} on {self.rows:,} {self.part} rows"
+        return "\n".join([title, aligned(cells), *self.notes])
 
     def __str__(self) -> str:
         return repr(self)
 
 
+def worst_rows(part: str, rows: Rows, predicted: Array) -> list[WorstRow]:
+    """The fewest rows that make over half of the squared error, if a few are enough."""
+    squares = (predicted - rows.y) ** 2
+    if squares.mean() <= 1e-20 * np.mean(rows.y**2):  # a perfect fit has only rounding errors
+        return []
+    worst = np.argsort(-squares)[: min(MOST_NAMED, int(FEW * len(rows)))]
+    shares = squares[worst] / squares.sum()
+    if shares.sum() <= 0.5:
+        return []
+    worst = worst[: np.argmax(np.cumsum(shares) > 0.5) + 1]
+    labels = worst if rows.index is None else rows.index[worst]
+    columns = (labels, rows.y[worst], predicted[worst], shares[: len(worst)])
+    return [WorstRow(part, *row) for row in zip(*(each.tolist() for each in columns), strict=True)]
+
+
+def _name_worst_rows(name: str, rows: list[WorstRow]) -> str:
+    share = sum(row.share for row in rows)
+    subject = "One row makes" if len(rows) == 1 else f"{len(rows)} rows make"
+    each = [f"row {row.label} is {row.actual:.6g}, predicted {row.predicted:.3g}" for row in rows]
+    return (
+        f"{subject} {share:.0%} of the squared error of the {name} set: {'; '.join(each)}. "
+        "Check the source. Correct a mistake, but keep a true value."
+    )
+
+
 def aligned(cells: list[list[str]]) -> str:
     """Rows of text as a table: names to the left, and numbers to the right."""
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    widths = [max(width, len(title) + 1) for width, title in zip(widths, cells[0][1:], strict=True)]
-    return "\n".join(
-        " ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in cells
-    )
+    names, *columns = zip(*cells, strict=True)
+    name_width = max(map(len, names))
+    widths = [max(len(title) + 1, *map(len, numbers)) for title, *numbers in columns]
+    lines = [[name.ljust(name_width), *map(str.rjust, rest, widths)] for name, *rest in cells]
+    return "\n".join(" ".join(line) for line in lines)
 
 
 def score_format(errors: Iterable[float]) -> Callable[[float], str]:

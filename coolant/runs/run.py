@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -103,6 +103,20 @@ class Run(Model):
     def _predict_scaled(self, z: Array) -> Array:
         return self.network.predict(z)
 
+    def _contents(self) -> dict[str, Any]:
+        progress = self.progress
+        return super()._contents() | {
+            "kind": "run",
+            "settings": asdict(replace(self.settings, epochs=progress.epoch)),
+            "kept_epoch": progress.kept_epoch,
+            "shuffle_state": progress.shuffle_state,
+            "adam_steps": progress.adam_steps,
+            "parameters": self.network.parameters,
+            "adam_sums": progress.adam_sums,
+            "latest": progress.latest if self.settings.early_stopping else None,
+            "history": self.losses,
+        }
+
 
 class Training:
     """An experiment under way. Widgets advance it a little at a time, and stay responsive.
@@ -118,7 +132,7 @@ class Training:
                 len(data.columns), settings.layers, settings.activation, settings.slope
             ).randomise(settings.seed)
             progress = Progress.at_start(network, settings)
-            self.model = Run(**Run.facts_of(data, settings), network=network, progress=progress)
+            self.model = Run.untrained(data, settings, network=network, progress=progress)
         else:
             self.model = _copy(start.with_rows(data, new_rows=True), settings)
             if self.model.fingerprint != start.fingerprint:  # the best epoch was best on other rows

@@ -1,7 +1,6 @@
 """Recognise the rows, groups and periods that a model has trained on, in another split."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coolant.core.checks import Array
-from coolant.tables.data import PARTS, Data, Levels, Rows
+from coolant.tables.data import Data, Rows
+from coolant.tables.encoding import Mask
 
 Hashes = NDArray[np.uint64]
-
-
-def holds_numbers(inputs: Sequence[str], levels: Levels) -> NDArray[np.bool_]:
-    """For each column of x: True for an input of numbers, False for a level of a category."""
-    widths = [len(levels[name]) if name in levels else 1 for name in inputs]
-    return np.repeat([name not in levels for name in inputs], widths)
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads the bits well
 
 
 def hashes(data: Data, part: str) -> Hashes:
@@ -27,18 +22,19 @@ def hashes(data: Data, part: str) -> Hashes:
     so, which a trip through a file can alter. Rows that differ only there count as one.
     """
     rows: Rows = getattr(data, part)
-    numbers = np.flatnonzero(holds_numbers(data.inputs, data.levels))
+    numbers = [columns.start for each, columns in data.encoding.layout() if each.kind != "category"]
     mixed = np.zeros(len(rows), np.uint64)
     for values in [*(rows.x[:, column] for column in numbers), rows.y]:
         bits = (values + 0.0).view(np.uint64)  # adding 0.0 turns −0.0 into 0.0
-        mixed = (mixed + ((bits + 2**19) >> 20) + 1) * np.uint64(0x9E3779B97F4A7C15)
+        rounded = (bits + 2**19) >> 20  # without the last 20 bits
+        mixed = (mixed + rounded + 1) * MIXER
         mixed ^= mixed >> 32
     return mixed
 
 
 def trained_on(data: Data) -> Hashes:
     """The hashes of the training rows, and then of their groups."""
-    return np.append(hashes(data, "train"), np.unique(_group_hashes(data.train)))
+    return np.append(hashes(data, "train"), np.unique(group_hashes(data.train)))
 
 
 def period(rows: Rows) -> Array:
@@ -55,45 +51,36 @@ def kept_apart(data: Data, known: Hashes | None, periods: Array) -> Data:
         return data
     held = _joined(data.validation, data.test)
     seen = np.isin(np.append(hashes(data, "validation"), hashes(data, "test")), known)
+    groups = group_hashes(held)
     if held.group is not None:
-        groups = _group_hashes(held)
-        seen = np.isin(groups, known) | np.isin(groups, groups[seen])
+        seen |= np.isin(groups, known)
     if held.time is not None:
         for first, last in periods:
             seen |= (first <= held.time) & (held.time <= last)
-        seen = held.time <= held.time[seen].max(initial=-np.inf)
+    count = 0
+    while seen.sum() > count:  # with both rules, each can bring in more rows for the other
+        count = seen.sum()
+        if held.group is not None:
+            seen = np.isin(groups, groups[seen])
+        if held.time is not None:
+            seen = held.time <= held.time[seen].max()
     in_test = np.arange(len(held)) >= len(data.validation)
-    left = {"test": ~seen & in_test, "validation": ~seen & ~in_test}
-    for part, chosen in left.items():
+    unseen = {"test": ~seen & in_test, "validation": ~seen & ~in_test}
+    for part, chosen in unseen.items():
         if not chosen.any():
             raise ValueError(
                 f"This run has already trained on every {part} row of data, or on its group or "
                 "period, so none is left to judge it by. Bring more new rows, or train afresh."
             )
-    test, validation = (_only(held, chosen) for chosen in left.values())
-    train = _joined(data.train, _only(held, seen))
-    return replace(data, train=train, validation=validation, test=test)
+    return replace(
+        data,
+        train=_joined(data.train, _only(held, seen)),
+        validation=_only(held, unseen["validation"]),
+        test=_only(held, unseen["test"]),
+    )
 
 
-def with_levels(data: Data, levels: Levels) -> Data:
-    """`data` in the columns of a model that was trained when the table had other levels."""
-    import pandas as pd
-
-    from coolant.tables.columns import encode
-
-    recoded: dict[str, list[np.ndarray]] = {part: [] for part in PARTS}
-    start = 0
-    for name in data.inputs:
-        theirs = data.levels.get(name, [1.0])
-        ours = encode(pd.DataFrame({name: theirs}), [name], levels)[0]
-        for part, blocks in recoded.items():
-            blocks.append(getattr(data, part).x[:, start : start + len(theirs)] @ ours)
-        start += len(theirs)
-    train, validation, test = (replace(getattr(data, p), x=np.hstack(recoded[p])) for p in PARTS)
-    return replace(data, train=train, validation=validation, test=test, levels=levels)
-
-
-def _group_hashes(rows: Rows) -> Hashes:
+def group_hashes(rows: Rows) -> Hashes:
     """A hash of each row's group, whatever its letter case and stray spaces."""
     if rows.group is None:
         return np.empty(0, np.uint64)
@@ -106,14 +93,13 @@ def _group_hashes(rows: Rows) -> Hashes:
     return np.frombuffer(digests, "<u8")[places]
 
 
-def _only(rows: Rows, chosen: NDArray[np.bool_]) -> Rows:
-    facts: list[Any] = [None if each is None else each[chosen] for each in vars(rows).values()]
-    return Rows(*facts)
+def _only(rows: Rows, chosen: Mask) -> Rows:
+    arrays: list[Any] = [None if each is None else each[chosen] for each in vars(rows).values()]
+    return Rows(*arrays)
 
 
 def _joined(first: Rows, second: Rows) -> Rows:
-    pairs = zip(vars(first).values(), vars(second).values(), strict=True)
-    facts: list[Any] = [
-        None if a is None or b is None else np.concatenate([a, b]) for a, b in pairs
-    ]
-    return Rows(*facts)
+    arrays: list[Any] = []
+    for ours, theirs in zip(vars(first).values(), vars(second).values(), strict=True):
+        arrays.append(None if ours is None or theirs is None else np.concatenate([ours, theirs]))
+    return Rows(*arrays)

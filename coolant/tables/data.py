@@ -1,15 +1,16 @@
-"""Rows that have been split into training, validation and test parts. They need only NumPy."""
+"""Rows that are split into a training, a validation and a test set. They need only NumPy."""
 
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from coolant.core.checks import Array, finite_array, finite_rows
+from coolant.tables.encoding import Encoding
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,15 +18,6 @@ if TYPE_CHECKING:
 PARTS = ("train", "validation", "test")
 
 Levels = Mapping[str, Sequence[str]]
-"""For each input that holds categories, those that the training rows have."""
-
-
-def column_names(inputs: Sequence[str], levels: Levels) -> tuple[str, ...]:
-    """A name for each column of x: an input of numbers has one, and each level has its own."""
-    names: list[str] = []
-    for name in inputs:
-        names += [f"{name} = {level}" for level in levels[name]] if name in levels else [name]
-    return tuple(names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +34,8 @@ class Rows:
     """Each row's group, if the table was split by group."""
     time: Any = None
     """Each row's moment as a number, if the table was split by time."""
+    missing: Any = None
+    """Which inputs were gaps, of shape (rows, inputs), if the table has any. x has them imputed."""
 
     def __post_init__(self) -> None:
         for name in ("x", "y"):
@@ -68,9 +62,12 @@ class Data:
     """The columns of `left_out`."""
     scale_groups: tuple[str, ...] | None = None
     """A label for each column and then the target. Equal labels share one scale."""
-    levels: Levels = field(default_factory=dict)
+    encoding: Encoding = field(default_factory=Encoding)
+    """How the inputs became the columns of x. Without one, each is a column of numbers."""
 
     def __post_init__(self) -> None:
+        if self.encoding.names != tuple(self.inputs):
+            object.__setattr__(self, "encoding", Encoding.of_numbers(self.inputs))
         for name in PARTS:
             rows: Rows = getattr(self, name)
             finite_rows(f"{name} inputs", rows.x, len(self.columns))
@@ -90,8 +87,38 @@ class Data:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """What the network is fed: the inputs, with a column of 0 and 1 for each level."""
-        return column_names(self.inputs, self.levels)
+        """The columns of x. A category, a date or an input with gaps has more than one."""
+        return self.encoding.columns
+
+    @property
+    def levels(self) -> dict[str, tuple[str, ...]]:
+        """For each input that holds categories, those of the training set."""
+        return self.encoding.levels
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of any result on this data should know."""
+        y = np.append(self.train.y, self.validation.y)
+        low, high = y.min(), y.max()
+        if low == high or ((low < y) & (y < high)).any():
+            return []
+        return [
+            f"The target {self.target!r} has only two values, {low:g} and {high:g}, so this is "
+            "classification. Coolant's models do regression: their predictions can fall outside "
+            "these values, and are not probabilities. See chapter 18, 18_classification."
+        ]
+
+    def encoded_as(self, encoding: Encoding) -> Self:
+        """These rows in the columns of a model that was trained on another table or split."""
+        if encoding == self.encoding:
+            return self
+        if encoding.columns == self.columns and self.train.missing is None:
+            return replace(self, encoding=encoding)
+        parts: dict[str, Any] = {}
+        for name in PARTS:
+            rows: Rows = getattr(self, name)
+            parts[name] = replace(rows, x=encoding.convert(rows.x, rows.missing, self.encoding))
+        return replace(self, encoding=encoding, **parts)
 
     @cached_property
     def left_out(self) -> "pd.DataFrame":

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from coolant.files import FilePath
 from coolant.tables.data import PARTS, Data, Rows
@@ -23,7 +21,7 @@ def rows_with_split(data: Data) -> pd.DataFrame:
     frames = []
     for part in PARTS:
         rows: Rows = getattr(data, part)
-        frame = pd.DataFrame(dict(_decoded(data, rows)), rows.index)
+        frame = pd.DataFrame(data.encoding.decode(rows.x, rows.missing), rows.index)
         frame[data.target] = rows.y
         frame[unused_name("split", frame)] = part
         frames.append(frame)
@@ -32,20 +30,11 @@ def rows_with_split(data: Data) -> pd.DataFrame:
     return table.reset_index(drop=True)
 
 
-def _decoded(data: Data, rows: Rows) -> Iterator[tuple[str, np.ndarray]]:
-    columns = iter(rows.x.T)
-    for name in data.inputs:
-        if levels := data.levels.get(name):
-            is_level = [next(columns) == 1 for _ in levels]
-            yield name, np.select(is_level, list(levels), "(not in training)")
-        else:
-            yield name, next(columns)
-
-
 def export_rows(data: Data, path: FilePath, seeds: Mapping[str, Any] | None = None) -> Path:
     """Write `rows_with_split(data)` below the software version, the split and any `seeds`."""
     facts = {**(seeds or {}), "split": data.method, "inputs": data.inputs, "target": data.target}
-    facts |= {"levels": data.levels} if data.levels else {}
+    if data.levels:
+        facts["levels"] = data.levels
     return write_table(rows_with_split(data), path, "rows", 1, facts)
 
 

@@ -2,28 +2,24 @@
 
 import warnings
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from coolant.core import splits
-from coolant.core.checks import whole_number
+from coolant.core.checks import Array, Indices, one_of, whole_number
 from coolant.core.random_numbers import MAX_SEED
 from coolant.core.settings import check_size
-from coolant.tables.columns import (
-    categories,
-    check_table,
-    find_column,
-    floats,
-    holds_categories,
-    level_columns,
-    times,
-)
-from coolant.tables.data import Data, Rows, column_names
-from coolant.tables.spelling import as_written
+from coolant.tables.columns import categories, check_table, find_column, times
+from coolant.tables.data import Data, Rows
+from coolant.tables.encoding import Encoding, Input, Mask
+from coolant.tables.interim import how_to_read, read_column
 
 MIN_ROWS = 5  # 3 + 1 + 1
 MAX_LEVELS = 200
+KEPT_APART = "kept apart: its group belongs to one set, and its time to another"
 
 
 class LeftOutWarning(UserWarning):
@@ -38,73 +34,88 @@ def split(
     time: str | None = None,
     group: str | None = None,
     seed: int = splits.SPLIT_SEED,
+    gaps: str = "impute",
     warn: bool = True,
 ) -> Data:
-    """Split a table 60/20/20 into training, validation and test rows.
+    """Split a table 60/20/20 into a training set, a validation set and a test set.
 
-    An input may hold numbers, true and false, or categories, whose levels are those of the
-    training rows. Rows are dealt at random, unless `time` names a column (the earliest rows
-    train and the latest test) or `group` does (each group stays in one part). A row with a
-    missing value in a chosen column is left out and listed in `left_out`, with a warning unless
-    `warn=False`.
+    An input may hold numbers, true and false, categories or dates. Rows are dealt at random,
+    unless `time` names a column (the earliest rows train and the latest test) or `group` does
+    (each group stays in one set). With both, the held-out rows are later rows of other groups.
+
+    A gap in an input is imputed from the training set; `gaps="drop"` leaves such rows out. A row
+    with no target, time or group is always left out. `left_out` lists these rows, and a warning
+    counts them unless `warn=False`.
     """
-    columns = _chosen_columns(table, inputs, target)
+    *input_keys, target_key = _chosen_columns(table, inputs, target)
+    time_key = None if time is None else find_column(table, time)
+    group_key = None if group is None else find_column(table, group)
     seed = whole_number("seed", seed, 0, MAX_SEED)
-    if time is not None and group is not None:
-        raise ValueError("Give time= or group=, not both: a split follows one rule.")
-    chosen = {str(column): table[column] for column in columns}
-    *names, target = chosen
-    places = {name: categories(chosen[name])[0] for name in names if holds_categories(chosen[name])}
-    values = {name: floats(column) for name, column in chosen.items() if name not in places}
-    gaps = {name: places[name] < 0 if name in places else np.isnan(values[name]) for name in chosen}
-    if time is not None or group is not None:
-        key = find_column(table, group if time is None else time)
-        is_text = time is None and table[key].dtype.kind == "O"
-        column = table[key] if time is None else times(table, key)
-        # "Ship A" and "ship a " are one group: two would let it sit on both sides.
-        ranks = categories(column)[0] if is_text else pd.factorize(column, sort=True)[0]
-        gaps[str(key)] = ranks < 0
-    lacking = np.any(list(gaps.values()), axis=0)
-    kept = np.flatnonzero(~lacking)
-    _check_enough(len(kept), gaps)
+    one_of("gaps", gaps, ("impute", "drop"))
 
-    keys = {}
-    if time is not None:
-        parts, method = splits.by_time(ranks[kept]), f"by time ({key})"
-        keys["time"] = _as_numbers(column)
-    elif group is not None:
-        parts, method = splits.by_group(ranks[kept], seed), f"by group ({key}, seed {seed})"
-        keys["group"] = column.to_numpy()
-    else:
-        parts, method = splits.at_random(len(kept), seed), f"at random (seed {seed})"
-    dealt = [kept[part] for part in parts]
-    levels = {name: _levels(chosen[name], where, dealt[0]) for name, where in places.items()}
-    check_size(len(table), len(column_names(names, levels)))
-    x = np.vstack(
-        [level_columns(chosen[n], levels[n])[0] if n in levels else values[n] for n in names]
-    )
-    train, validation, test = (
-        Rows(
-            x.take(rows, axis=1).T,
-            values[target][rows],
-            table.index.take(rows),
-            **{kind: each[rows] for kind, each in keys.items()},
+    # 1. Read the chosen columns.
+    readings = {key: how_to_read(table, key) for key in input_keys}
+    readings[target_key] = how_to_read(table, target_key, target=True)
+    cells = {key: read_column(table, key, reading)[0] for key, reading in readings.items()}
+    moments = None if time_key is None else _as_moments(times(table, time_key))
+    groups = None if group_key is None else table[group_key]
+
+    # 2. Leave out the rows that lack what a row needs.
+    needed = [*input_keys, target_key] if gaps == "drop" else [target_key]
+    lacks = {str(key): _is_gap(cells[key], readings[key]) for key in needed}
+    if moments is not None:
+        lacks[str(time_key)] = np.isnan(moments)
+    if groups is not None:
+        lacks[str(group_key)] = _group_ranks(groups) < 0
+    reasons = _reasons(lacks)
+    kept = np.flatnonzero(reasons == "")
+    _check_enough(len(kept), lacks)
+
+    # 3. Deal the other rows into the three sets.
+    parts = _deal(kept, moments, groups, seed)
+    reasons[kept] = KEPT_APART
+    reasons[np.concatenate(parts)] = ""
+
+    # 4. Learn the encoding from the training set alone, and apply it to all three.
+    fitted, values = [], np.empty((len(table), len(input_keys)), order="F")
+    for place, key in enumerate(input_keys):
+        is_trend = readings[key]["kind"] == "dates" or key == time_key
+        each = Input(str(key), readings[key], is_trend=is_trend)
+        each, values[:, place] = _fit_input(each, cells[key], parts[0])
+        fitted.append(each)
+    encoding = Encoding(tuple(fitted), gaps)
+    check_size(len(table), len(encoding.columns))
+    y = cells[target_key].to_numpy(np.float64)
+    _check_varies(str(target_key), y[parts[0]])
+    has_gaps = np.isnan(values).any()
+
+    def as_rows(part: Indices) -> Rows:
+        own_values = values.T.take(part, axis=1).T  # column by column, which is quicker
+        return Rows(
+            encoding.expand(own_values),
+            y[part],
+            index=table.index.take(part),
+            group=None if groups is None else groups.to_numpy()[part],
+            time=None if moments is None else moments[part],
+            missing=np.isnan(own_values) if has_gaps else None,
         )
-        for rows in dealt
+
+    train, validation, test = map(as_rows, parts)
+    method = _in_words(time_key, group_key, seed)
+    omitted = _omitted(table, reasons)
+    data = Data(
+        encoding.names, str(target_key), train, validation, test, method, omitted, encoding=encoding
     )
-    if train.y.min() == train.y.max():
-        raise ValueError(
-            f"The target {target!r} is constant: it is {train.y[0]:g} in every training row, "
-            "so there is nothing to learn. Choose a target that varies."
-        )
-    if warn and lacking.any():
+    if warn and len(kept) < len(table):
         message = (
-            f"Left out {lacking.sum():,} of {len(table):,} rows for missing values "
-            f"({_count(gaps)}). The result's left_out lists them."
+            f"Left out {len(table) - len(kept):,} of {len(table):,} rows for missing values "
+            f"({_count(lacks)}). The result's left_out lists them."
         )
         warnings.warn(message, LeftOutWarning, stacklevel=2)
-    omitted = _omitted(table, gaps, lacking) if lacking.any() else {}
-    return Data(tuple(names), target, train, validation, test, method, omitted, levels=levels)
+    if warn:
+        for note in data.notes:
+            warnings.warn(note, stacklevel=2)
+    return data
 
 
 def _chosen_columns(table: pd.DataFrame, inputs: Sequence[str], target: str) -> list[Hashable]:
@@ -122,54 +133,120 @@ def _chosen_columns(table: pd.DataFrame, inputs: Sequence[str], target: str) -> 
             f"The target {columns[-1]!r} is also among the inputs, so the network would be "
             "handed the answer. Take it out of the inputs."
         )
-    if twice := [column for column in columns if columns.count(column) > 1]:
+    twice = [column for column in columns if columns.count(column) > 1]
+    if twice:
         raise ValueError(f"inputs names {twice[0]!r} twice. Name each column once.")
     return columns
 
 
-def _as_numbers(moments: pd.Series) -> np.ndarray:
-    """Dates as microseconds since 1970, so that those of two tables can be compared."""
-    if isinstance(moments.dtype, pd.PeriodDtype):
-        moments = moments.dt.to_timestamp()
-    kind = moments.dtype.kind
-    return (moments.to_numpy(f"{kind}8[us]") if kind in "mM" else moments.to_numpy()).astype(float)
+def _is_gap(cells: pd.Series, reading: dict[str, Any]) -> Mask:
+    if reading["kind"] == "categories":
+        return categories(cells)[0] < 0
+    return cells.isna().to_numpy()
 
 
-def _levels(column: pd.Series, places: np.ndarray, train: np.ndarray) -> tuple[str, ...]:
-    """The categories of the training rows, each as it is first spelt there."""
-    train = np.sort(train)
-    firsts = train[np.unique(places[train], return_index=True)[1]]
-    different, filled = places.max() + 1, np.count_nonzero(places >= 0)
-    if len(firsts) > MAX_LEVELS or different > max(filled / 2, 3):
+def _as_moments(column: pd.Series) -> Array:
+    """Times as numbers, with NaN for a gap. Dates become microseconds since 1970."""
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    kind = column.dtype.kind
+    numbers = column.to_numpy(f"{kind}8[us]") if kind in "mM" else column.to_numpy()
+    return np.where(column.isna(), np.nan, numbers.astype(np.float64))
+
+
+def _group_ranks(groups: pd.Series) -> Indices:
+    """Each row's place among the sorted groups, or -1 if it has none."""
+    if groups.dtype.kind == "O":  # "Ship A" and "ship a " are one group, or it could be in two sets
+        return categories(groups)[0]
+    return pd.factorize(groups, sort=True)[0]
+
+
+def _deal(
+    kept: Indices, moments: Array | None, groups: pd.Series | None, seed: int
+) -> list[Indices]:
+    """The places in the table of the training set, the validation set and the test set."""
+    if moments is not None and groups is not None:
+        parts = splits.by_time_and_group(moments[kept], _group_ranks(groups)[kept], seed)
+    elif moments is not None:
+        parts = splits.by_time(moments[kept])
+    elif groups is not None:
+        parts = splits.by_group(_group_ranks(groups)[kept], seed)
+    else:
+        parts = splits.at_random(len(kept), seed)
+    return [kept[part] for part in parts]
+
+
+def _in_words(time: Hashable, group: Hashable, seed: int) -> str:
+    rules = []
+    if time is not None:
+        rules.append(f"by time ({time})")
+    if group is not None:
+        rules.append(f"by group ({group}, seed {seed})")
+    return " and ".join(rules) or f"at random (seed {seed})"
+
+
+def _fit_input(each: Input, cells: pd.Series, train: Indices) -> tuple[Input, Array]:
+    """The input as the training set defines it, and one number for each of its cells."""
+    if each.kind == "category":
+        each = replace(each, levels=_levels(each.name, cells, train))
+    values = each.as_numbers(cells)
+    if np.isnan(values[train]).all() or (each.kind == "category" and not each.levels):
         raise ValueError(
-            f"Column {column.name!r} looks like an id or free text: it has {different:,} different "
+            f"Column {each.name!r} is empty in every training row, so nothing can be learned "
+            "from it. Take it out of the inputs."
+        )
+    return each.fitted_to(values[train]), values
+
+
+def _levels(name: str, cells: pd.Series, train: Indices) -> tuple[str, ...]:
+    """The categories of the training set, each as it is first spelt there."""
+    codes, names = categories(cells)
+    train = np.sort(train[codes[train] >= 0])
+    first_rows = train[np.unique(codes[train], return_index=True)[1]]
+    filled = np.count_nonzero(codes >= 0)
+    if len(first_rows) > MAX_LEVELS or len(names) > max(filled / 2, 3):
+        raise ValueError(
+            f"Column {name!r} looks like an id or free text: it has {len(names):,} different "
             f"values in {filled:,} rows. Categories must repeat, and there may be {MAX_LEVELS} at "
             "most. Take it out of the inputs."
         )
-    return tuple(" ".join(str(cell).split()) for cell in column.iloc[firsts])
+    return tuple(" ".join(str(cell).split()) for cell in cells.iloc[first_rows])
 
 
-def _count(gaps: dict[str, np.ndarray]) -> str:
-    return ", ".join(f"{rows.sum():,} in {name!r}" for name, rows in gaps.items() if rows.any())
-
-
-def _check_enough(count: int, gaps: dict[str, np.ndarray]) -> None:
-    if count < MIN_ROWS:
-        missing = f" Missing values: {_count(gaps)}." if _count(gaps) else ""
+def _check_varies(target: str, y: Array) -> None:
+    if y.min() == y.max():
         raise ValueError(
-            f"Too few rows to split: {count} are complete, and it takes at least {MIN_ROWS}."
+            f"The target {target!r} is constant: it is {y[0]:g} in every training row, "
+            "so there is nothing to learn. Choose a target that varies."
+        )
+
+
+def _check_enough(count: int, lacks: dict[str, Mask]) -> None:
+    if count < MIN_ROWS:
+        missing = f" Missing values: {_count(lacks)}." if _count(lacks) else ""
+        raise ValueError(
+            f"Too few rows to split: {count} can be used, and it takes at least {MIN_ROWS}."
             f"{missing} Bring more rows, or choose fuller columns."
         )
 
 
-def _omitted(table: pd.DataFrame, gaps: dict[str, np.ndarray], lacking: np.ndarray) -> dict:
+def _count(lacks: dict[str, Mask]) -> str:
+    return ", ".join(f"{rows.sum():,} in {name!r}" for name, rows in lacks.items() if rows.any())
+
+
+def _reasons(lacks: dict[str, Mask]) -> np.ndarray:
+    """For each row, words such as "missing speed, fuel", or none if it lacks nothing."""
+    is_lacking = np.any(list(lacks.values()), axis=0)
+    reasons = np.full(len(is_lacking), "", dtype=object)
+    for name, rows in lacks.items():
+        reasons[rows] += f", {name}"
+    reasons[is_lacking] = [f"missing {names.removeprefix(', ')}" for names in reasons[is_lacking]]
+    return reasons
+
+
+def _omitted(table: pd.DataFrame, reasons: np.ndarray) -> dict[str, Any]:
     """The label of each row that is left out, and the reason."""
-    rows, codes = np.flatnonzero(lacking), table.attrs.get("codes", {})
-    reasons = np.full(len(rows), "", dtype=object)
-    for name, is_gap in gaps.items():
-        marks = " or ".join(map(as_written, codes.get(name, [])))
-        reasons[is_gap[rows]] += f", {name} ({marks} means no reading)" if marks else f", {name}"
-    return {
-        "row": table.index[rows].to_flat_index(),
-        "reason": [f"missing{r[1:]}" for r in reasons],
-    }
+    rows = np.flatnonzero(reasons != "")
+    if not len(rows):
+        return {}
+    return {"row": table.index[rows].to_flat_index(), "reason": list(reasons[rows])}

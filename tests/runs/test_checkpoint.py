@@ -15,7 +15,8 @@ import pytest
 
 import coolant
 from coolant.cooling import INPUTS, TARGET
-from coolant.runs import checkpoint
+from coolant.runs import checkpoint_file
+from coolant.tables.encoding import Input
 from tests import FIXTURES
 
 FIXTURE = FIXTURES / "checkpoint-v1.npz"
@@ -213,9 +214,9 @@ def test_a_foreign_file_is_neither_loaded_nor_replaced(tmp_path, make):
 
 
 def test_a_newer_file_is_neither_loaded_nor_replaced(saved):
-    rewrite(saved, {"version": 3}, parameters=None)
+    rewrite(saved, {"version": 4}, parameters=None)
     before = saved.read_bytes()
-    with pytest.raises(ValueError, match=r"newer Coolant.*version 3.*Upgrade"):
+    with pytest.raises(ValueError, match=r"newer Coolant.*version 4.*Upgrade"):
         coolant.load(saved)
     with pytest.raises(ValueError, match="Nothing was saved"):
         coolant.experiment(epochs=1).save(saved)
@@ -232,8 +233,11 @@ def test_a_newer_file_is_neither_loaded_nor_replaced(saved):
         ({}, {"scaler": np.zeros((2, 4))}, "spread"),
         ({}, {"adam_sums": None}, "no 'adam_sums'"),
         ({"settings": {}}, {}, "no 'hidden'"),
-        ({"inputs": "abc"}, {}, "should be text"),
-        ({"inputs": ["a"]}, {}, "scaler should be"),
+        ({"target": 3}, {}, "should be text"),
+        ({"inputs": [{"name": "a"}]}, {}, "no 'levels'"),
+        ({"inputs": [vars(Input("a"))]}, {}, "scaler should be"),
+        ({"inputs": [vars(Input("a", cycles=("moon",)))]}, {}, "a cycle must be"),
+        ({"inputs": [vars(Input("a", levels=("x",)))]}, {}, "should have levels"),
         ({"shuffle_state": -1}, {}, "shuffle_state"),
         ({"adam_steps": "3"}, {}, "adam_steps"),
         ({"version": "one"}, {}, "no format version"),
@@ -246,7 +250,7 @@ def test_parts_that_disagree_are_named(saved, header, arrays, fault):
 
 
 def test_a_file_past_the_limit_is_not_unpacked(saved, monkeypatch):
-    monkeypatch.setattr(checkpoint, "MAX_BYTES", 1000)
+    monkeypatch.setattr(checkpoint_file, "MAX_BYTES", 1000)
     with pytest.raises(ValueError, match="limit of 1,000 bytes"):
         coolant.load(saved)
 

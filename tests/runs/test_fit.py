@@ -14,7 +14,6 @@ from sklearn.linear_model import LinearRegression
 
 import coolant
 from coolant.runs.fitted import NOT_CAUSE
-from coolant.tables.columns import encode
 from coolant.tables.data import Rows
 
 
@@ -45,7 +44,7 @@ def a_line(rows, seed=0):
 def test_it_beats_boosted_trees_on_a_curved_table_with_categories():
     model, new = fitted(), voyages(3000, seed=1)
     trees = GradientBoostingRegressor(random_state=0).fit(model.data.train.x, model.data.train.y)
-    x = encode(new, model.inputs, model.levels)[0]
+    x = model.encoding.encode(new)
     ours, theirs = (coolant.score(new["fuel"], each.predict(x)).rmse for each in (model, trees))
     assert ours < theirs
     assert not model.line_is_as_good
@@ -141,7 +140,7 @@ def test_a_loaded_model_exports_the_same_without_its_rows(tmp_path):
     predicted = table["predicted fuel"]
     assert predicted[0] == pytest.approx(predicted[1]) and np.isfinite(predicted[2])
     assert list(table["caution"]) == ["", "", "hull not seen in training", "hull missing"]
-    assert_allclose(table["90% interval to"] - predicted, [model.margin] * 3 + [np.nan])
+    assert_allclose(table[["90% interval from", "90% interval to"]].T, model.interval(new))
     assert loaded.outside_range(new[:3]).tolist() == [False, False, True]
     exported = coolant.read_table(coolant.export_predictions(loaded, new, tmp_path / "new.csv"))
     assert_allclose(exported["predicted fuel"], predicted)

@@ -141,7 +141,7 @@ def test_a_version_1_run_trains_on_new_rows_but_gives_no_score(tmp_path):
     blind = old.resume(5, first(330), new_rows=True)
     assert np.isnan(blind.validation_mse) and blind.train_mse < old.train_mse
     for run in (blind, reloaded(blind, tmp_path / "new.npz")):
-        with pytest.raises(ValueError, match=r"version 1.*resume\(0, original_data\)"):
+        with pytest.raises(ValueError, match=r"does not list.*resume\(0, original_data\)"):
             run.test_report(first(330))
     assert old.resume(0, first(240)).resume(5, first(330), new_rows=True).test_report().rows < 66
 

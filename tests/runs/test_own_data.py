@@ -39,7 +39,9 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def run():
     table, inputs = coolant.read_table(NOON_REPORTS), ["Length", "Speed", "Draught", "Wind"]
-    return coolant.experiment(coolant.split(table, inputs, "Fuel", group="Ship", warn=False))
+    return coolant.experiment(
+        coolant.split(table, inputs, "Fuel", group="Ship", gaps="drop", warn=False)
+    )
 
 
 def test_the_whole_path_on_a_file_that_scikit_learn_ships():

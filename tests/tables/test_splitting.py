@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from coolant import generate, read_table, split
-from coolant.tables.columns import encode
 from coolant.tables.export import rows_with_split
 from coolant.tables.splitting import LeftOutWarning
 
@@ -59,7 +58,7 @@ def test_missing_values_are_left_out_aloud():
     table.loc[[3, 5], "a"], table.loc[5, "y"], table.loc[7, "b"] = np.nan, np.nan, np.nan
     table.loc[9, "when"] = pd.NaT
     with pytest.warns(LeftOutWarning, match="3 of 60 rows.*2 in 'a'"):
-        data = split(table, ["a"], "y", time="when")
+        data = split(table, ["a"], "y", time="when", gaps="drop")
     assert len(data) == 57 and "3 left out" in repr(data)
     reasons = dict(data.left_out.to_numpy().tolist())
     assert reasons == {3: "missing a", 5: "missing a, y", 9: "missing when"}
@@ -68,18 +67,19 @@ def test_missing_values_are_left_out_aloud():
 def test_levels_come_from_the_training_rows_whatever_their_case_and_spaces():
     table = random_table(4).assign(step=range(60), hull=["Clean", "foul ", " CLEAN", "none"] * 15)
     table.loc[58, "hull"], table.loc[7, "hull"] = "new", " "
-    data = split(table, ["hull", "a"], "y", time="step", warn=False)
+    data = split(table, ["hull", "a"], "y", time="step", gaps="drop", warn=False)
     assert data.inputs == ("hull", "a") and data.levels == {"hull": ("Clean", "foul", "none")}
     assert data.columns == ("hull = Clean", "hull = foul", "hull = none", "a")
     assert data.train.x[:4, :3].tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0], [0, 0, 1]]
     assert data.left_out.to_numpy().tolist() == [[7, "missing hull"]]
-    x, unseen = encode(table.rename(columns=str.upper), data.inputs, data.levels)
-    np.testing.assert_array_equal(x[data.test.index], data.test.x)
-    assert np.flatnonzero(unseen["hull"]).tolist() == [58] and x[58, :3].tolist() == [1 / 3] * 3
-    assert np.isnan(x[7, :3]).all()
+    x = data.encoding.encode(table.rename(columns=str.upper).loc[data.test.index])
+    np.testing.assert_array_equal(x, data.test.x)
+    assert x[-2, :3].tolist() == [1 / 3] * 3
     exported = rows_with_split(data).set_index("row")["hull"]
     assert exported[[1, 2, 58]].tolist() == ["foul", "Clean", "(not in training)"]
-    renamed = split(table.replace("none", "nothing"), ["hull", "a"], "y", time="step", warn=False)
+    renamed = split(
+        table.replace("none", "nothing"), ["hull", "a"], "y", time="step", gaps="drop", warn=False
+    )
     assert renamed.fingerprint != data.fingerprint
 
 
@@ -97,7 +97,9 @@ TABLE = random_table(3)
     ("table", "choices", "message"),
     [
         (TABLE[:4], {}, "Too few rows"),
-        (TABLE.assign(a=np.nan), {}, "Too few rows.*60 in 'a'"),
+        (TABLE.assign(a=np.nan), {"gaps": "drop"}, "Too few rows.*60 in 'a'"),
+        (TABLE.assign(a=np.nan), {}, "'a' is empty in every training row"),
+        (TABLE, {"gaps": "fill"}, "gaps must be 'impute' or 'drop'"),
         (TABLE[:0], {}, "empty"),
         (TABLE.assign(ship=["A", "B"] * 30), {"group": "ship"}, "Too few groups"),
         (TABLE.assign(when=1), {"time": "when"}, "Too few different times"),
@@ -105,14 +107,13 @@ TABLE = random_table(3)
         (TABLE, {"inputs": ["a", "a"]}, "'a' twice"),
         (TABLE, {"inputs": []}, "at least one"),
         (TABLE, {"inputs": ["c"]}, "No column is called 'c'.*'a', 'b'"),
-        (TABLE, {"inputs": ["when"]}, "holds times"),
         (TABLE, {"target": "ship"}, "'ship', row 0, '.' is not a number"),
         (TABLE.assign(a=[f"N{row}" for row in range(60)]), {}, "'a' looks like an id or free text"),
         (TABLE.assign(a=[1, 2] * 29 + ["off", 1]), {}, "'a', row 58, 'off' is not a number"),
         (TABLE.assign(a=["<0.1"] * 50 + list(range(10))), {}, "row 0, '<0.1' is not a number"),
         (TABLE.assign(a=[f"{row % 20} kW" for row in range(60)]), {}, "'0 kW' is not a number"),
         (TABLE, {"time": "ship"}, "neither a date nor a number"),
-        (TABLE, {"time": "when", "group": "ship"}, "not both"),
+        (TABLE.assign(ship=["A", "B"] * 30), {"time": "when", "group": "ship"}, "Too few groups"),
         (TABLE, {"seed": -1}, "seed"),
         (TABLE.assign(y=2.5), {}, "'y' is constant"),
         (TABLE.assign(a=TABLE["a"].mask(TABLE.index == 7, np.inf)), {}, "'a', row 7.*infinite"),
