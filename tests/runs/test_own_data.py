@@ -68,7 +68,7 @@ def test_predictions_keep_every_row_and_name_each_caution(run):
             *("Wind above the training range", "Speed above the training range", "Wind missing"),
         ]
         np.testing.assert_allclose(table["predicted Fuel"], [*run.predict(plan[:5]), np.nan])
-    with pytest.raises(ValueError, match=r"'wind', row 5.*missing"):
+    with pytest.raises(ValueError, match=r"'Wind', row 5.*missing"):
         run.predict(plan)
 
 
