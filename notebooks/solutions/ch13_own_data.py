@@ -1,13 +1,16 @@
 """Chapter 13: count the rows with gaps, find each ship's bias, and model a known fleet."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
 
 import coolant
 from coolant.exercises.declare import exercise, require, require_numbers
 
 
-def _reports() -> list[tuple[pd.DataFrame, list[str]]]:
+def _reports() -> list[tuple[Any, list[str]]]:
+    import pandas as pd
+
     table = pd.DataFrame(
         {
             "Speed": [12.0, np.nan, 14.0, np.nan, 11.0, 15.0],
@@ -26,7 +29,7 @@ def _reports() -> list[tuple[pd.DataFrame, list[str]]]:
         "`.any(axis=1)` gives one answer for each row. Then count the True ones with `.sum()`.",
     ],
 )
-def count_left_out(table: pd.DataFrame, columns: list[str]) -> int:
+def count_left_out(table: Any, columns: list[str]) -> int:
     has_gap = table[columns].isna().any(axis=1)
     return has_gap.sum()
 
@@ -67,7 +70,9 @@ def _errors() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         "With pandas it is one step: `pd.Series(errors).groupby(ships).mean()`.",
     ],
 )
-def bias_by_ship(ships: np.ndarray, actual: np.ndarray, predicted: np.ndarray) -> pd.Series:
+def bias_by_ship(ships: np.ndarray, actual: np.ndarray, predicted: np.ndarray) -> Any:
+    import pandas as pd
+
     errors = pd.Series(predicted - actual)
     return errors.groupby(ships).mean()
 
@@ -91,14 +96,14 @@ bias_by_ship.mistakes_from("""
 """)
 
 
-def _year() -> list[pd.DataFrame]:
+def _year() -> list[Any]:
     """The reports before October, and the rest. The chapter's test ships are in neither."""
     table = coolant.read_table(coolant.NOON_REPORTS).dropna()
     table = table.drop(index=coolant.split(table, ["Speed"], "Fuel", group="Ship").test.index)
     return [table[table["Date"].dt.month < 10], table[table["Date"].dt.month >= 10]]
 
 
-def _review_fleet(result: tuple, _: pd.DataFrame, later: pd.DataFrame) -> str:
+def _review_fleet(result: tuple, _: Any, later: Any) -> str:
     predicted = require_numbers("predicted", np.asarray(result[0]), (len(later),))
     rmse = coolant.score(_year()[1]["Fuel"], predicted).rmse
     advice = "Which column tells of the hull? Does your split let training meet every ship?"
@@ -118,7 +123,7 @@ def _review_fleet(result: tuple, _: pd.DataFrame, later: pd.DataFrame) -> str:
         "`coolant.fit(data)` gives a model with `.predict(later)` and `.validation_report().rmse`.",
     ],
 )
-def own_fleet(past: pd.DataFrame, later: pd.DataFrame) -> tuple[np.ndarray, float]:
+def own_fleet(past: Any, later: Any) -> tuple[np.ndarray, float]:
     data = coolant.split(past, ["Ship", "Length", "Speed", "Draught", "Wind"], "Fuel", time="Date")
     model = coolant.fit(data, progress=None)
     return model.predict(later), model.validation_report().rmse
