@@ -6,12 +6,13 @@ from functools import wraps
 from typing import Any
 
 from coolant import progress as store
+from coolant.core.checks import Array
 from coolant.exercises import cards, catalogue, record
 from coolant.exercises.declare import Exercise, Function
-from coolant.exercises.judge import Verdict, judge
+from coolant.exercises.judge import judge
 from coolant.exercises.typed_in import check_source
+from coolant.exercises.verdict import Verdict
 from coolant.files import FilePath
-from coolant.solutions.capstone import stopping_trials
 from coolant.views.markup import Output
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
 ]
 
 _lent_and_called: set[str] = set()
+_stopped: dict[str, Function] = {}  # for each exercise, an answer that is not worth running again
 
 
 def check(name: str, function: Function) -> None:
@@ -43,7 +45,7 @@ def check(name: str, function: Function) -> None:
         verdict = replace(verdict, finding=f"{verdict.finding} {note}")
     card = cards.verdict_card(verdict, exercise.hints)
     if grading and verdict.status != "passed":
-        raise AssertionError(card.text)
+        raise AssertionError(cards.printable(card.text))
     _display(card)
 
 
@@ -80,7 +82,10 @@ def fallback(name: str, yours: Function | None = None) -> Function:
 
 def is_right(name: str, function: Function) -> bool:
     """Whether `function` would pass, as the learner's own. Shows nothing and saves nothing."""
-    return _verdict(catalogue.find(name), function).status == "passed"
+    exercise = catalogue.find(name)
+    if name in _stopped and _stopped[name] is function:
+        return False
+    return _verdict(exercise, function).status == "passed"
 
 
 def listing(*names: str) -> None:
@@ -101,6 +106,11 @@ def progress(folder: FilePath | None = None) -> None:
     print(record.progress_report(store.course if folder is None else folder))
 
 
+def stopping_trials(count: int = 400, seed: int = 1, size: float = 1.0) -> tuple[Array, Array]:
+    """The capstone's invented trials: x (knots, tonnes, % astern, wind in m/s) and metres run."""
+    return catalogue.module_of("capstone").stopping_trials(count, seed, size)
+
+
 def _verdict(exercise: Exercise, function: Function) -> Verdict:
     if not callable(function):
         raise ValueError(
@@ -108,7 +118,10 @@ def _verdict(exercise: Exercise, function: Function) -> Verdict:
             f"not {exercise.name}(...)."
         )
     _lent_and_called.clear()
+    _stopped.pop(exercise.name, None)
     verdict = judge(exercise, function)
+    if verdict.status == "stopped":
+        _stopped[exercise.name] = function
     lineage = getattr(function, "__mro__", [function])
     if exercise.name in _lent_and_called or function is exercise or exercise.solution in lineage:
         finding = "This is the course's solution. Run the cell with your own `def`, then check."
@@ -117,6 +130,10 @@ def _verdict(exercise: Exercise, function: Function) -> Verdict:
 
 
 def _display(card: Output) -> None:
+    from IPython import get_ipython
     from IPython.display import display
 
-    display(card)
+    if get_ipython():
+        display(card)
+    else:
+        print(cards.printable(card.text))

@@ -9,17 +9,19 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from coolant.cells import checks_in, without_checks
 from coolant.exercises.catalogue import find, solution_source
 from coolant.files import FilePath, as_path
 from coolant.tables.writing import write_new
 
-CHECK = re.compile(r'^exercises\.check\("(\w+)", \1\).*', re.MULTILINE)
 SPOILER = re.compile(r"^(exercises\.hint|listing)\([^)]*\).*", re.MULTILINE)
-REVEAL = re.compile(r"exercises\.reveal\(([^)]*?)(,\s*open=\w+,?\s*)?\)")
+REVEAL = re.compile(r'exercises\.reveal\(\s*("\w+")[^)]*\)')
+CHAPTER_LINK = re.compile(r"\[([^]]*)]\(\w+\.ipynb.*?\)")
 NOTE = (
     "**This copy is an assignment.** Write your code where it says `YOUR CODE HERE`, and remove "
-    "the `raise` line below it. Each check is worth one mark. The solutions are not shown. Until "
-    "your function is right, the later cells use the course's own, which earns no mark."
+    "the `raise` line below it. A broken program has no such line: mend it where it stands. "
+    "Each check is worth one mark. The solutions are not shown. Until your function is right, "
+    "the later cells use the course's own, which earns no mark."
 )
 CONFIGURATION = """\
 c = get_config()
@@ -31,6 +33,12 @@ c.Execute.timeout = 300
 
 # What the chapters and Coolant write beside a notebook is no part of a hand-in.
 c.CourseDirectory.ignore = [".*", "*.pyc", "__pycache__", "feedback", "results"]
+
+# Two steps of nbgrader's are replaced: see coolant/exercises/grading.py.
+from coolant.exercises import grading
+
+c.GenerateAssignment.preprocessors = grading.RELEASE_STEPS
+c.Autograde.sanitize_preprocessors = grading.HAND_IN_STEPS
 """
 
 
@@ -41,7 +49,8 @@ def write_assignments(notebooks: Iterable[Path], folder: FilePath) -> list[str]:
     A file that is there already is never changed. Returns what was done, line by line.
     """
     root = as_path(folder)
-    news = [_offer(root / "nbgrader_config.py", CONFIGURATION.encode())]
+    news = []
+    configuration_news = _offer(root / "nbgrader_config.py", CONFIGURATION.encode())
     for original in notebooks:
         notebook = as_assignment(nbformat.read(original, as_version=4))
         marks = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in notebook.cells)
@@ -50,15 +59,15 @@ def write_assignments(notebooks: Iterable[Path], folder: FilePath) -> list[str]:
             news.append(_offer(target, f"{nbformat.writes(notebook)}\n".encode(), marks))
             for page in original.parent.glob("*.md"):
                 _offer(target.with_name(page.name), page.read_bytes())
-    return [*news[1:], news[0]]
+    return [*news, configuration_news]
 
 
 def _offer(target: Path, content: bytes, marks: int = 0) -> str:
     try:
         if target.exists():
-            same = target.read_bytes() == content
-            kept = f"Kept your {target}. Move it away to get a new one."
-            return f"{target} is up to date." if same else kept
+            if target.read_bytes() == content:
+                return f"{target} is up to date."
+            return f"Kept your {target}. Move it away to get a new one."
         target.parent.mkdir(parents=True, exist_ok=True)
         write_new(target, content)
     except OSError as error:
@@ -69,15 +78,13 @@ def _offer(target: Path, content: bytes, marks: int = 0) -> str:
 def as_assignment(chapter: NotebookNode) -> NotebookNode:
     """A copy with an answer cell and a graded cell for each exercise, and nothing revealed."""
     code = "\n".join(cell.source for cell in chapter.cells if cell.cell_type == "code")
-    names = CHECK.findall(code)
+    names = [check.name for check in checks_in(code)]
     cells: list[NotebookNode] = []
     for cell in chapter.cells:
         if cell.cell_type == "code":
             cells += _code_cells(cell.source, names)
         else:  # each assignment has a folder to itself, so links to other chapters lead nowhere
-            cells.append(
-                new_markdown_cell(re.sub(r"\[([^]]*)]\(\w+\.ipynb.*?\)", r"\1", cell.source))
-            )
+            cells.append(new_markdown_cell(CHAPTER_LINK.sub(r"\1", cell.source)))
     cells.insert(1, new_markdown_cell(NOTE))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
@@ -85,30 +92,39 @@ def as_assignment(chapter: NotebookNode) -> NotebookNode:
 
 
 def _code_cells(source: str, names: list[str]) -> Iterator[NotebookNode]:
-    rest = SPOILER.sub("", CHECK.sub("", source)).strip()
-    rest = REVEAL.sub(r"exercises.fallback(\1)", rest)
+    rest = SPOILER.sub("", without_checks(source)).strip()
+    # A cell with a syntax error defines nothing, and the cells below must not fail with it.
+    rest = REVEAL.sub(r"exercises.fallback(\1, globals().get(\1))", rest)
     stubs = [name for name in names if re.search(rf"(?m)^(def|class) {name}\b", rest)]
     for name in stubs:
-        rest = _with_solution(rest, name)
+        rest = _with_mended_program(rest, name) if find(name).bug else _with_solution(rest, name)
     if stubs:
         yield _marked(rest, f"answer-{stubs[0]}", solution=True)
     elif rest:
         yield new_code_cell(rest)
-    for check in CHECK.finditer(source):
-        yield _marked(check[0], f"check-{check[1]}", grade=True, locked=True, points=1)
+    for check in checks_in(source):
+        yield _marked(check.source, f"check-{check.name}", grade=True, locked=True, points=1)
+
+
+def _with_mended_program(source: str, name: str) -> str:
+    """The broken program stays as it is, and the solution defines it again underneath."""
+    return f"{source}\n\n\n### BEGIN SOLUTION\n{solution_source(find(name))}\n### END SOLUTION"
 
 
 def _with_solution(source: str, name: str) -> str:
     """Keep each stub's heading and docstring. Its blanks stay too, as comments to work from."""
-    solution, lines = solution_source(find(name)), source.splitlines()
+    solution = solution_source(find(name))
     solved = {function.name: function for function in _functions(solution, name)}
+    lines = source.splitlines()
     for stub in reversed(_functions(source, name)):
         if stub.name != name and "..." not in ast.unparse(stub):  # a method that is given
             continue
-        first, right, indent = stub.body[0], solved[stub.name], " " * stub.body[0].col_offset
+        first = stub.body[0]
+        indent = " " * first.col_offset
         start = first.end_lineno if ast.get_docstring(stub) else first.lineno - 1
         guide = [line.removeprefix(indent) for line in lines[start : stub.end_lineno]]
         guide = [line.removeprefix("# ") for line in guide if line.strip() not in ("", "...")]
+        right = solved[stub.name]
         lines[start : stub.end_lineno] = [
             *(f"{indent}# {line}" for line in guide),
             f"{indent}### BEGIN SOLUTION",

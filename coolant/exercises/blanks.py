@@ -15,7 +15,9 @@ def parts(answer: Any) -> Iterator[CodeType]:
     if inspect.isclass(answer):
         for method in vars(answer).values():
             yield from parts(getattr(method, "__code__", None))
-    elif isinstance(code := getattr(answer, "__code__", answer), CodeType):
+        return
+    code = getattr(answer, "__code__", answer)
+    if isinstance(code, CodeType):
         yield code
         for constant in code.co_consts:
             yield from parts(constant)
@@ -23,7 +25,8 @@ def parts(answer: Any) -> Iterator[CodeType]:
 
 def empty_part_called(answer: Any, call: Callable[[], object]) -> str:
     """The name of a `def` that does nothing, if `call` reaches one in `answer`."""
-    empty, called = [code for code in parts(answer) if _is_empty(code)], []
+    empty = [code for code in parts(answer) if _is_empty(code)]
+    called: list[CodeType] = []
     if empty:
         profiler = sys.getprofile()
         sys.setprofile(lambda frame, *_: called.append(frame.f_code))

@@ -1,28 +1,27 @@
 """Feedback, hints and questions as plain HTML, which folds and unfolds without a kernel."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from html import escape
 from string import ascii_uppercase
 
 from coolant.exercises.declare import Question, Right
-from coolant.exercises.judge import Verdict
+from coolant.exercises.verdict import Verdict
 from coolant.views.markup import Output
 
 # Red, green and blue. Styles are inline, since a notebook that is not trusted loses all others.
-GREY, GREEN, ORANGE = "133,133,133", "0,158,115", "224,138,0"
-LOOKS = {
-    "passed": ("✓", GREEN),
-    "not attempted yet": ("○", GREY),
-    "not mended yet": ("○", GREY),
-    "not right yet": ("✗", ORANGE),
-    "not your own": ("○", GREY),
-}
+GREY = "133,133,133"
+GREEN = "0,158,115"
+ORANGE = "224,138,0"
+LOOKS = {"passed": ("✓", GREEN), "not right yet": ("✗", ORANGE), "stopped": ("✗", ORANGE)}
+NEUTRAL_LOOK = ("○", GREY)
+SPELLINGS = {"°": "°", "−": "-", "–": "-", "×": "*", "·": "*", "→": "->", "²": "^2", "ŷ": "y_hat"}
 
 
 def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:
     """What a check found. Until it passes, the hints are folded underneath."""
-    mark, tone = LOOKS[verdict.status]
+    mark, tone = LOOKS.get(verdict.status, NEUTRAL_LOOK)
     headline = f"{verdict.status.capitalize()}."
     html = _line(f"<b>{mark} {headline}</b> {prose(verdict.finding)}")
     text = [f"{headline} {verdict.finding}"]
@@ -33,6 +32,9 @@ def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:
     if verdict.diagnosis:
         html += _line(f"<b>The likely cause.</b> {prose(verdict.diagnosis)}")
         text.append(f"The likely cause. {verdict.diagnosis}")
+    elif verdict.advice:
+        html += _line(f"<b>Worth checking.</b> {prose(verdict.advice)}")
+        text.append(f"Worth checking. {verdict.advice}")
     if verdict.inputs:
         html += fold("The inputs of this case", code(verdict.inputs))
     if verdict.status != "passed":
@@ -48,12 +50,14 @@ def hint_card(name: str, hints: Sequence[str], source: str) -> Output:
 def solution_card(name: str, source: str, note: str, is_open: bool) -> Output:
     """The solution's source, and a note on which function the cells below will use."""
     html = fold(prose(f"Solution: `{name}`"), code(source), is_open) + _line(prose(note))
-    return Output(box(html), f"{source if is_open else f'Solution of {name}, folded.'}\n{note}")
+    text = source if is_open else f"Solution of {name}, folded."
+    return Output(box(html), f"{text}\n{note}")
 
 
 def quiz_card(questions: Sequence[Question]) -> Output:
     """Questions whose answers each unfold into a reason."""
-    html, text = [_line("Choose an answer, then open it to see why it is right or wrong.")], []
+    html = [_line("Choose an answer, then open it to see why it is right or wrong.")]
+    text = []
     for number, question in enumerate(questions, 1):
         inner = _line(f"<b>{number}. {prose(question.text)}</b>")
         text.append(f"{number}. {question.text}")
@@ -64,6 +68,21 @@ def quiz_card(questions: Sequence[Question]) -> Output:
             text.append(f"   {letter}. {answer.text}")
         html.append(box(inner))
     return Output("".join(html), "\n".join(text))
+
+
+def printable(text: str) -> str:
+    """`text` with its symbols spelt out, for a terminal that may know only ASCII and °."""
+    return "".join(map(_spelt, text))
+
+
+def _spelt(letter: str) -> str:
+    if letter in SPELLINGS:
+        return SPELLINGS[letter]
+    base = unicodedata.normalize("NFKD", letter)[0]  # without its accent, and on the line
+    if base.isascii():
+        return base
+    name = unicodedata.name(base, "?").lower()
+    return name.split()[-1] if name.startswith("greek") else f"<{name}>"
 
 
 def prose(words: str) -> str:
@@ -80,7 +99,8 @@ def code(source: str) -> str:
 def fold(summary: str, inner: str, is_open: bool = False) -> str:
     """`inner`, hidden until `summary` is clicked or gets Enter or Space."""
     heading = f'<summary style="cursor:pointer;padding:3px 0">{summary}</summary>'
-    return f"<details{' open' * is_open}>{heading}{inner}</details>"
+    opening = "<details open>" if is_open else "<details>"
+    return f"{opening}{heading}{inner}</details>"
 
 
 def box(inner: str, tone: str = GREY) -> str:

@@ -7,6 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+LONGEST_TEXT = 300  # letters
+LARGEST_SHOWN_WHOLE = 16  # numbers in an array
+CLOSE = 1e-3  # as a share of the right value
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -19,7 +23,8 @@ class Difference:
 
 def difference(yours: Any, right: Any, rtol: float = 0, atol: float = 0) -> Difference | None:
     """None if the two agree. A list, an array and a table with equal values all agree."""
-    mine, theirs = _numbers(yours), _numbers(right)
+    mine = _numbers(yours)
+    theirs = _numbers(right)
     if theirs is None:
         words = "" if _equal(yours, right, rtol, atol) else "is not right."
     elif mine is None:
@@ -38,10 +43,21 @@ def brief(value: Any) -> str:
     numbers = _numbers(value)
     if numbers is None:
         text = repr(value)
-        return text if len(text) <= 300 else text[:300] + "…"
+        return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "..."
     return np.array2string(
-        numbers, 70, separator=", ", formatter={"all": "{:.9g}".format}, threshold=16, edgeitems=2
+        numbers,
+        max_line_width=70,
+        separator=", ",
+        formatter={"all": "{:.9g}".format},
+        threshold=LARGEST_SHOWN_WHOLE,
+        edgeitems=2,
     )
+
+
+def is_all_nan(value: Any) -> bool:
+    """Whether `value` is a number or an array, and holds nothing but NaN."""
+    numbers = _numbers(value)
+    return numbers is not None and numbers.size > 0 and bool(np.isnan(numbers).all())
 
 
 def difference_in_kind(yours: Any, right: Any) -> str:
@@ -52,8 +68,9 @@ def difference_in_kind(yours: Any, right: Any) -> str:
             "Put `np.array(...)` round it."
         )
     if isinstance(right, np.ndarray | np.generic | int):
-        mine, theirs = (np.asarray(value).dtype.kind.replace("u", "i") for value in (yours, right))
-        if theirs == "i" and mine != "i":
+        mine = np.asarray(yours).dtype.kind  # i and u are integers, b is True or False
+        theirs = np.asarray(right).dtype.kind
+        if theirs in "iu" and mine not in "iu":
             return "must be of type `int`: even `6.0` cannot serve as a place or a count."
         if theirs == "b" and mine != "b":
             return "must hold True and False, since 1 and 0 would pick rows by their number."
@@ -73,11 +90,11 @@ def _value_difference(
     if not np.isfinite(yours[first]):
         words += (
             f" You have `{yours[first]}`. Look for a division by zero, the root of a negative"
-            " number, the mean of nothing, or a missing value."
+            " number, the mean of nothing, a missing value, or training that diverged."
         )
-    elif np.allclose(yours, right, 1e-3, 0):
+    elif np.allclose(yours, right, rtol=CLOSE, atol=0):
         words += " It is close: look for rounding, or for a constant with too few digits."
-    if yours.size > 16:  # too long to show whole, so make sure that the wrong place is on view
+    if yours.size > LARGEST_SHOWN_WHOLE:  # make sure that the wrong place is on view
         shown = [f"{brief(a)}\nat {list(first)}: {brief(a[first])}" for a in (yours, right)]
         return Difference(words, *shown)
     return Difference(words, brief(yours), brief(right))
@@ -96,11 +113,9 @@ def _equal(yours: Any, right: Any, rtol: float, atol: float) -> bool:
     if isinstance(right, Mapping):
         if not isinstance(yours, Mapping) or yours.keys() != right.keys():
             return False
-        yours, right = [yours[key] for key in right], list(right.values())
-    yours, right = (
-        np.asarray(value).tolist() if hasattr(value, "__array__") else value
-        for value in (yours, right)
-    )
+        return _equal([yours[key] for key in right], list(right.values()), rtol, atol)
+    yours = _as_list(yours)
+    right = _as_list(right)
     if isinstance(right, list | tuple):
         return (
             isinstance(yours, list | tuple)
@@ -108,6 +123,10 @@ def _equal(yours: Any, right: Any, rtol: float, atol: float) -> bool:
             and not any(difference(a, b, rtol, atol) for a, b in zip(yours, right, strict=True))
         )
     return bool(yours == right)
+
+
+def _as_list(value: Any) -> Any:
+    return np.asarray(value).tolist() if hasattr(value, "__array__") else value
 
 
 def _shape(array: NDArray[Any]) -> str:

@@ -1,5 +1,6 @@
 """What a chapter's module declares. docs/exercises.md shows each kind of exercise."""
 
+import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,10 @@ from coolant.exercises.source import Function, edited
 
 Case = tuple[Any, ...]  # the arguments of one call
 Cases = Callable[[], Iterable[Case]]
+
+# Lines that start at the margin, and then indented lines.
+EDITS_AND_DIAGNOSIS = re.compile(r"((?:^\S.*\n)+)((?:^ .*\n)+)", re.MULTILINE)
+HUGE_NUMBER = re.compile(r"(?<![\d.])\d(?:,?\d){9,}(?:\.\d+)?")  # ten digits or more
 
 
 @dataclass(frozen=True)
@@ -52,11 +57,23 @@ class Exercise:
     """Edits that turn the solution into the broken program that the learner is given to mend."""
     needs: str = ""
     """An optional library, without which the answer cannot be checked."""
+    patience: float = 1
+    """Multiplies the limits at which a loop counts as endless, where an answer may train long."""
     mistakes: list[Mistake] = field(default_factory=list)
 
     @property
     def name(self) -> str:
         return self.solution.__name__
+
+    @property
+    def input_names(self) -> list[str]:
+        """A name for each value in a case."""
+        names = list(inspect.signature(self.use or self.solution).parameters)
+        return names[1:] if self.use else names
+
+    def result_of(self, answer: Function, case: Case) -> Any:
+        """What there is to check, once `answer` has been given `case`."""
+        return self.use(answer, *case) if self.use else answer(*case)
 
     @cached_property
     def broken(self) -> Function:
@@ -72,10 +89,9 @@ class Exercise:
 
     def mistakes_from(self, table: str) -> None:
         """Plant mistakes as edits of the solution, each with its diagnosis indented below it."""
-        for edits, words in re.findall(r"(?m)((?:^\S.*\n)+)((?:^ .*\n)+)", dedent(table)):
-            self.mistakes.append(
-                Mistake(" ".join(words.split()), self.solution, edits.splitlines())
-            )
+        for edits, words in EDITS_AND_DIAGNOSIS.findall(dedent(table)):
+            diagnosis = " ".join(words.split())
+            self.mistakes.append(Mistake(diagnosis, self.solution, edits.splitlines()))
 
     def mistake(self, diagnosis: str, function: Function | None = None) -> Function:
         """Plant a mistake that is a function of its own. Also works as a decorator."""
@@ -93,7 +109,17 @@ def exercise(**parts: Any) -> Callable[[Function], Exercise]:
 
 
 class Shortfall(Exception):
-    """What a review found, and its likely cause."""
+    """What a review or a probe saw, and its cause if that is known."""
+
+    def __init__(self, finding: str, diagnosis: str = "") -> None:
+        # A diverged answer can have an error of sixty digits.
+        self.finding = HUGE_NUMBER.sub(_as_power_of_ten, finding)
+        self.diagnosis = diagnosis
+        super().__init__(self.finding, diagnosis)
+
+
+def _as_power_of_ten(number: re.Match[str]) -> str:
+    return f"{float(number[0].replace(',', '')):.1e}"
 
 
 def require(holds: object, finding: str, diagnosis: str = "") -> None:
@@ -131,4 +157,5 @@ class Question:
     """A question, and its answers in the order in which they are shown."""
 
     def __init__(self, text: str, *answers: Answer) -> None:
-        self.text, self.answers = text, answers
+        self.text = text
+        self.answers = answers

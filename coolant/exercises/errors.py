@@ -12,8 +12,8 @@ ADVICE = {
         "After a restart, run the cells above again."
     ),
     r"NoneType|'ellipsis'": (
-        "A function that you call gave back no value. It may have no `return`, or still hold "
-        "`...`. Get the earlier exercises to pass first."
+        "Something here has no value. A function that you call may have no `return`, or still "
+        "hold `...`. Get the earlier exercises to pass first."
     ),
     r"bitwise_xor|for \^": "In Python `^` is not a power. Write x² as `x**2`.",
     r"(float\d*|int\d*|ndarray)' object is not callable": (

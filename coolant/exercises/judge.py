@@ -2,171 +2,106 @@
 
 import dis
 import inspect
-import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, replace
-from itertools import combinations
-from typing import Any, Literal
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
 from coolant.exercises import blanks
+from coolant.exercises.calls import Outcome, call, guarded, quantities
 from coolant.exercises.compare import brief, difference, difference_in_kind
-from coolant.exercises.declare import Case, Exercise, Function, Mistake, Shortfall
-from coolant.exercises.errors import advice
-from coolant.exercises.source import edited
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The result of a check."""
-
-    status: Literal[
-        "passed", "not attempted yet", "not mended yet", "not right yet", "not your own"
-    ]
-    finding: str
-    diagnosis: str = ""
-    evidence: tuple[tuple[str, str], ...] = ()
-    """Labelled values or lines of code, shown side by side."""
-    inputs: str = ""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What one call did: its result or its error, and its arguments afterwards."""
-
-    result: Any
-    error: BaseException | None
-    arguments: Case
-    remark: str = ""
-    """What a review said of a result that it accepted."""
-
+from coolant.exercises.declare import Case, Exercise, Function, Shortfall
+from coolant.exercises.diagnose import behaves_like, diagnose
+from coolant.exercises.endless import Endless
+from coolant.exercises.verdict import Verdict, error_evidence, error_verdict
 
 FILL_IN = "Replace each `...` with your code and run the cell again."
-ROUNDING = 1e-12  # what is left in an input that was nudged and put back
+ROUNDING = 1e-12  # what is left in an input that was changed and put back
 
 
 def judge(exercise: Exercise, answer: Function) -> Verdict:
     """The first thing that is wrong with `answer`, and the known mistake behind it, if any."""
     if exercise.needs and find_spec(exercise.needs) is None:
-        return Verdict(
-            "not checked", f"This check needs `{exercise.needs}`, which is not installed."
-        )
-    verdict = _try_cases(exercise, answer)
-    if verdict.status == "passed":
-        verdict = _probe(exercise, answer) or verdict
-    if verdict.status == "not right yet" and exercise.bug and _still_broken(exercise, answer):
-        finding = f"`{exercise.name}` still gives the results of the broken program."
-        return Verdict("not mended yet", finding)
+        finding = f"This check needs `{exercise.needs}`, which is not installed."
+        return Verdict("not checked", finding)
+    try:
+        verdict = _examine(exercise, answer)
+        if exercise.bug and _is_still_broken(exercise, answer, verdict):
+            finding = f"`{exercise.name}` still gives the results of the broken program."
+            return Verdict("not mended yet", finding)
+    except Endless as endless:
+        return endless.verdict
     return verdict
 
 
-def _probe(exercise: Exercise, answer: Function) -> Verdict | None:
-    try:
-        if exercise.probe:
-            with warnings.catch_warnings(action="ignore"):
-                exercise.probe(answer)
-    except Shortfall as shortfall:
-        finding, diagnosis = shortfall.args
-        return Verdict("not right yet", finding[0].upper() + finding[1:], diagnosis)
-    except (Exception, SystemExit) as error:
-        return _error_fault(exercise, answer, error)
-    return None
-
-
-def _still_broken(exercise: Exercise, answer: Function) -> bool:
-    every = list(range(len(exercise.returns)))
-    return all(
-        _alike(
-            exercise, _call(exercise, answer, case), _call(exercise, exercise.broken, case), every
-        )
-        for case in exercise.cases()
-    )
-
-
-def _try_cases(exercise: Exercise, answer: Function) -> Verdict:
-    cases, names = list(exercise.cases()), _input_names(exercise)
-    flaw, remark = None, ""
+def _examine(exercise: Exercise, answer: Function) -> Verdict:
+    cases = list(exercise.cases())
+    success = f"`{exercise.name}` is right in each of the {len(cases)} cases."
+    lesser_fault = None  # wrong values matter more, so it waits until every case has been tried
     for number, case in enumerate(cases):
-        yours = _call(exercise, answer, case)
-        right = yours.result
-        if not exercise.review:
-            right = _run(exercise, exercise.solution, deepcopy(case))
+        yours = call(exercise, answer, case)
+        if exercise.review:
+            right = yours.result
+        else:
+            right = exercise.result_of(exercise.solution, deepcopy(case))
+
         if fault := _fault(exercise, answer, yours, right):
             if blank := _blank(exercise, answer, case, yours, fault):
                 return blank
-            cause = _diagnose(exercise, answer, cases, number) or _stray_array(answer, yours)
-            fault = replace(fault, diagnosis=cause or fault.diagnosis)
-            return _in_case(fault, names, cases, number)
-        # Wrong values matter more, so these wait until every case has been tried.
-        found = _changed_input(names, case, yours) or _wrong_kind(exercise, yours.result, right)
-        flaw = flaw or (found and _in_case(found, names, cases, number))
-        remark = yours.remark
-    success = remark or f"`{exercise.name}` is right in each of the {len(cases)} cases."
-    return flaw or Verdict("passed", success)
+            if not exercise.review:  # a review names the cause itself
+                fault = replace(fault, diagnosis=diagnose(exercise, answer, cases, number))
+            fault = replace(fault, advice=_stray_array(answer, yours) or fault.advice)
+            return _in_case(exercise, fault, cases, number)
+
+        fault = _changed_input(exercise, case, yours) or _wrong_kind(exercise, yours.result, right)
+        if fault and not lesser_fault:
+            lesser_fault = _in_case(exercise, fault, cases, number)
+        success = yours.remark or success
+    return lesser_fault or _probe(exercise, answer) or Verdict("passed", success)
 
 
-def stopped(error: BaseException, files: set[str]) -> Verdict | None:
-    """The deepest line in the learner's own `files` at which `error` arose, if there is one."""
-    lines = [step for step in traceback.extract_tb(error.__traceback__) if step.filename in files]
-    if not lines:
+def _probe(exercise: Exercise, answer: Function) -> Verdict | None:
+    if exercise.probe is None:
         return None
-    place = (f"line {lines[-1].lineno}, in {lines[-1].name}", lines[-1].line or "")
-    evidence = (place, _described(error))
-    return Verdict("not right yet", "your code stopped with an error.", advice(error), evidence)
+    try:
+        with guarded(exercise, answer):
+            exercise.probe(answer)
+    except (Exception, SystemExit) as error:
+        fault = _error_fault(exercise, answer, error)
+        return replace(fault, finding=_sentence(fault.finding))
+    return None
 
 
-def _run(exercise: Exercise, answer: Function, case: Case) -> Any:
-    return exercise.use(answer, *case) if exercise.use else answer(*case)
-
-
-def _call(exercise: Exercise, answer: Function, case: Case) -> Outcome:
-    arguments, result = deepcopy(case), None
-    with warnings.catch_warnings(action="ignore"):  # a NaN gets a better message from us
-        try:
-            result = _run(exercise, answer, arguments)
-            if exercise.review and not _unfinished(exercise, result):
-                return Outcome(result, None, arguments, exercise.review(result, *deepcopy(case)))
-            return Outcome(result, None, arguments)
-        except (Exception, SystemExit) as error:
-            return Outcome(result, error, arguments)
-
-
-def _input_names(exercise: Exercise) -> list[str]:
-    names = list(inspect.signature(exercise.use or exercise.solution).parameters)
-    return names[1:] if exercise.use else names
-
-
-def _in_case(fault: Verdict, names: list[str], cases: list[Case], number: int) -> Verdict:
-    inputs = (
-        f"{name} = " + brief(value).replace("\n", "\n" + " " * (len(name) + 3))
-        for name, value in zip(names, cases[number], strict=False)
+def _is_still_broken(exercise: Exercise, answer: Function, verdict: Verdict) -> bool:
+    return (
+        verdict.status == "not right yet"
+        and behaves_like(exercise, answer, exercise.broken)
+        # Without its mistakes, since only the finding is compared.
+        and verdict.finding == _examine(replace(exercise, mistakes=[]), exercise.broken).finding
     )
+
+
+def _in_case(exercise: Exercise, fault: Verdict, cases: list[Case], number: int) -> Verdict:
+    inputs = []
+    for name, value in zip(exercise.input_names, cases[number], strict=False):
+        label = f"{name} = "
+        inputs.append(label + brief(value).replace("\n", "\n" + " " * len(label)))
     finding = f"Case {number + 1} of {len(cases)}: {fault.finding}"
     if len(cases) == 1:
-        finding = fault.finding[0].upper() + fault.finding[1:]
+        finding = _sentence(fault.finding)
     return replace(fault, finding=finding, inputs="\n".join(inputs))
 
 
-def _quantities(exercise: Exercise, result: Any) -> list[Any]:
-    """One value for each name in `returns`, or none if `result` does not unpack like that."""
-    if len(exercise.returns) == 1:
-        return [result]
-    unpacks = isinstance(result, tuple | list) or getattr(result, "ndim", 0) > 0
-    return list(result) if unpacks and len(result) == len(exercise.returns) else []
-
-
-def _unfinished(exercise: Exercise, result: Any) -> bool:
-    values = _quantities(exercise, result)
-    return result is None or not values or any(value is ... for value in values)
+def _sentence(finding: str) -> str:
+    """`finding` with a capital, unless it starts with a symbol: σ is not Σ."""
+    first = finding[0]
+    return first.upper() + finding[1:] if first.isascii() else finding
 
 
 def _fault(exercise: Exercise, answer: Function, yours: Outcome, right: Any) -> Verdict | None:
-    if isinstance(yours.error, Shortfall):
-        return Verdict("not right yet", *yours.error.args)
+    """An error, a missing result or a wrong value."""
     if yours.error:
         return _error_fault(exercise, answer, yours.error)
     wanted = ", ".join(exercise.returns)
@@ -176,32 +111,33 @@ def _fault(exercise: Exercise, answer: Function, yours: Outcome, right: Any) -> 
             f"your function gave back `None`. Did you forget `return`? It should return {wanted}. "
             "Printing a value does not return it.",
         )
-    if not (values := _quantities(exercise, yours.result)):
+    values = quantities(exercise, yours.result)
+    if not values:
         finding = f"return {len(exercise.returns)} values, in this order: {wanted}."
         return Verdict("not right yet", finding, evidence=(("yours", brief(yours.result)),))
-    for name, mine, ours in zip(
-        exercise.returns, values, _quantities(exercise, right), strict=True
-    ):
-        if mine is ...:
+    right_values = quantities(exercise, right)
+    for name, value, right_value in zip(exercise.returns, values, right_values, strict=True):
+        if value is ...:
             return Verdict("not attempted yet", f"{name} is still blank. {FILL_IN}")
-        if not exercise.review and (found := difference(mine, ours, exercise.rtol, exercise.atol)):
+        if exercise.review:
+            continue
+        if found := difference(value, right_value, exercise.rtol, exercise.atol):
             evidence = (("yours", found.yours), ("right", found.right))
             return Verdict("not right yet", f"{name} {found.words}", evidence=evidence)
     return None
 
 
 def _error_fault(exercise: Exercise, answer: Function, error: BaseException) -> Verdict:
-    if fault := stopped(error, {code.co_filename for code in blanks.parts(answer)}):
+    if isinstance(error, Shortfall):
+        return Verdict("not right yet", error.finding, error.diagnosis)
+    own_files = {code.co_filename for code in blanks.parts(answer)}
+    if fault := error_verdict(error, own_files):
         return fault
-    inputs = ", ".join(_input_names(exercise))
+    inputs = ", ".join(exercise.input_names)
     finding = f"your function could not be called. It must take `({inputs})`."
-    if exercise.use or exercise.review:
+    if exercise.use or exercise.review or exercise.probe:
         finding = "the check could not use your answer. Read again what it must take and give back."
-    return Verdict("not right yet", finding, evidence=(_described(error),))
-
-
-def _described(error: BaseException) -> tuple[str, str]:
-    return "error", f"{type(error).__name__}: {error}"[:600]
+    return Verdict("not right yet", finding, evidence=(error_evidence(error),))
 
 
 def _blank(
@@ -212,18 +148,18 @@ def _blank(
         return None
     if fault.status == "not attempted yet":
         return fault
-    if name := blanks.empty_part_called(answer, lambda: _call(exercise, answer, case)):
+    if name := blanks.empty_part_called(answer, lambda: call(exercise, answer, case)):
         which = "" if name == getattr(answer, "__name__", "") else f"`{name}` is still blank. "
         return Verdict("not attempted yet", which + FILL_IN)
-    shown = yours.result if exercise.review else fault.evidence
-    used = "Ellipsis" in str(shown) or (yours.error and blanks.tripped_on_blank(yours.error))
-    if isinstance(yours.error, NotImplementedError) or (used and blanks.has_blank(answer)):
+    returned_blank = "Ellipsis" in str(yours.result if exercise.review else fault.evidence)
+    used_blank = returned_blank or (yours.error and blanks.tripped_on_blank(yours.error))
+    if isinstance(yours.error, NotImplementedError) or (used_blank and blanks.has_blank(answer)):
         return Verdict("not attempted yet", FILL_IN)
     return None
 
 
-def _changed_input(names: list[str], before: Case, yours: Outcome) -> Verdict | None:
-    for name, old, new in zip(names, before, yours.arguments, strict=False):
+def _changed_input(exercise: Exercise, before: Case, yours: Outcome) -> Verdict | None:
+    for name, old, new in zip(exercise.input_names, before, yours.arguments, strict=False):
         is_data = isinstance(old, list | tuple | dict) or hasattr(old, "__array__")
         if is_data and difference(new, old, ROUNDING, ROUNDING):
             return Verdict(
@@ -237,51 +173,12 @@ def _changed_input(names: list[str], before: Case, yours: Outcome) -> Verdict | 
 
 
 def _wrong_kind(exercise: Exercise, result: Any, right: Any) -> Verdict | None:
-    pairs = zip(_quantities(exercise, result), _quantities(exercise, right), strict=True)
-    for name, (mine, ours) in zip(exercise.returns, pairs, strict=True):
-        if words := difference_in_kind(mine, ours):
+    values = quantities(exercise, result)
+    right_values = quantities(exercise, right)
+    for name, value, right_value in zip(exercise.returns, values, right_values, strict=True):
+        if words := difference_in_kind(value, right_value):
             return Verdict("not right yet", f"the values are right, but {name} {words}")
     return None
-
-
-def _diagnose(exercise: Exercise, answer: Function, cases: list[Case], failed: int) -> str:
-    """The planted mistake that behaves like `answer` in every case.
-
-    A learner can make two mistakes at once. So if none matches in full, look for one that explains
-    the first wrong quantity, and then for a pair.
-    """
-    if exercise.review:  # it names the cause itself
-        return ""
-    yours = [_call(exercise, answer, case) for case in cases]
-    right = _call(exercise, exercise.solution, cases[failed])
-    every = list(range(len(exercise.returns)))
-    first_wrong = [i for i in every if not _alike(exercise, yours[failed], right, [i])][:1]
-    order = sorted(range(len(cases)), key=lambda number: number != failed)
-
-    def explains(mistake: Mistake, at: list[int]) -> bool:
-        theirs = ((n, _call(exercise, mistake.function, cases[n])) for n in order)
-        return all(_alike(exercise, yours[n], outcome, at) for n, outcome in theirs)
-
-    partly = [mistake for mistake in exercise.mistakes if explains(mistake, first_wrong or every)]
-    matches = [mistake for mistake in partly if explains(mistake, every)] or partly
-    matches = matches or [pair for pair in _pairs(exercise) if explains(pair, every)]
-    return matches[0].diagnosis if len(matches) == 1 else ""  # one of two would be a guess
-
-
-def _pairs(exercise: Exercise) -> Iterator[Mistake]:
-    for a, b in combinations([mistake for mistake in exercise.mistakes if mistake.edits], 2):
-        words = f"{a.diagnosis} There is a second mistake too. {b.diagnosis}"
-        with suppress(LookupError, SyntaxError):  # both edit the same place
-            yield Mistake(words, edited(exercise.solution, [*a.edits, *b.edits]))
-
-
-def _alike(exercise: Exercise, this: Outcome, that: Outcome, at: list[int]) -> bool:
-    """Whether two calls gave the same error, or the same quantities in the places `at`."""
-    if this.error or that.error:
-        return repr(this.error) == repr(that.error)
-    a, b = _quantities(exercise, this.result), _quantities(exercise, that.result)
-    pairs = [(a[i], b[i]) for i in at] if a and b else [(this.result, that.result)]
-    return not any(difference(*pair, exercise.rtol, exercise.atol) for pair in pairs)
 
 
 def _stray_array(answer: Function, yours: Outcome) -> str:
@@ -289,8 +186,8 @@ def _stray_array(answer: Function, yours: Outcome) -> str:
     if not inspect.isfunction(answer) or isinstance(yours.error, NameError | Shortfall):
         return ""
     for step in dis.get_instructions(answer):
-        value = answer.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
-        if isinstance(value, np.ndarray):
+        is_global = step.opname == "LOAD_GLOBAL"
+        if is_global and isinstance(answer.__globals__.get(step.argval), np.ndarray):
             return (
                 f"Your function reads `{step.argval}` from another cell. The check passes in other "
                 "values, so work from the names in the `def` line."

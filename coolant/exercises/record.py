@@ -12,10 +12,10 @@ def passes(course: FilePath) -> dict[str, dict[str, bool]]:
     folder = Path(course).expanduser()
     if not folder.is_dir():
         raise ValueError(f"There is no folder {str(course)!r}. Name the one with your notebooks.")
+    chapters = [chapter for chapter in modules() if names_in(chapter)]
     return {
         chapter: {name: has_passed(name, folder) for name in names_in(chapter)}
-        for chapter in modules()
-        if names_in(chapter)
+        for chapter in chapters
     }
 
 
@@ -27,5 +27,6 @@ def progress_report(course: FilePath) -> str:
     for key, chapter in chapters.items():
         to_do = ", ".join(name for name, passed in chapter.items() if not passed)
         count = f"{sum(chapter.values())} of {len(chapter)}"
-        lines.append(f"{key:>8}  {count}  {f'to do: {to_do}' if to_do else 'complete'}")
+        state = f"to do: {to_do}" if to_do else "complete"
+        lines.append(f"{key:>8}  {count}  {state}")
     return "\n".join(lines)

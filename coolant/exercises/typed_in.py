@@ -11,7 +11,9 @@ import numpy as np
 
 from coolant.exercises import cards, catalogue
 from coolant.exercises.declare import Exercise
-from coolant.exercises.judge import Verdict, judge, stopped
+from coolant.exercises.endless import Endless, limited
+from coolant.exercises.judge import judge
+from coolant.exercises.verdict import Verdict, error_verdict
 
 FILE = "<your answer>"
 
@@ -24,8 +26,9 @@ def check_source(name: str, source: str, names: dict[str, Any] | None = None) ->
     exercise = catalogue.find(name)
     neighbours = vars(inspect.getmodule(exercise.solution)).items()
     solutions = {key: value for key, value in neighbours if isinstance(value, Exercise)}
-    known = {"np": np, "math": math, **solutions, **(names or {})}
-    verdict = _verdict(exercise, source, {key: known[key] for key in known if key != name})
+    known = {"np": np, "math": math, **solutions, **(names or {}), "__name__": "__main__"}
+    known.pop(name, None)
+    verdict = _verdict(exercise, source, known)
     card = cards.verdict_card(verdict, exercise.hints)
     extras = {"hints": list(exercise.hints), "solution": catalogue.solution_source(exercise)}
     return asdict(verdict) | asdict(card) | extras
@@ -37,9 +40,12 @@ def _verdict(exercise: Exercise, source: str, names: dict[str, Any]) -> Verdict:
         cell = ast.parse(source, FILE)
         # A notebook's cell ends with its own call of the check.
         cell.body = [node for node in cell.body if not ast.unparse(node).startswith("exercises.")]
-        exec(compile(cell, FILE, "exec"), names)
+        with limited("__main__", exercise.patience):
+            exec(compile(cell, FILE, "exec"), names)
+    except Endless as endless:
+        return endless.verdict
     except (Exception, SystemExit) as error:
-        if fault := stopped(error, {FILE}):
+        if fault := error_verdict(error, {FILE}):
             return replace(fault, finding=fault.finding.capitalize())
         line = getattr(error, "lineno", None) or 1
         place = (f"line {line}", linecache.getline(FILE, line).strip())

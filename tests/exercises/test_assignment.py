@@ -1,5 +1,6 @@
 """Chapters as nbgrader assignments."""
 
+import ast
 import re
 import shutil
 import subprocess
@@ -8,8 +9,9 @@ import sys
 import nbformat
 import pytest
 
-from coolant import exercises
-from coolant.exercises.assignment import CHECK, as_assignment, write_assignments
+from coolant import cells, exercises
+from coolant.exercises import catalogue
+from coolant.exercises.assignment import as_assignment, write_assignments
 from tests import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -17,10 +19,8 @@ CHAPTER = next(path for path in NOTEBOOKS if path.name.startswith("02"))
 
 
 def checks_in(path):
-    return CHECK.findall("\n".join(cell.source for cell in nbformat.read(path, 4).cells))
-
-
-GRADED = list(filter(checks_in, NOTEBOOKS))
+    code = "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+    return [check.name for check in cells.checks_in(code)]
 
 
 def in_role(notebook, role):
@@ -33,9 +33,10 @@ def test_each_exercise_gets_an_answer_cell_and_a_mark_and_nothing_is_revealed(pa
     names = checks_in(path)
     assignment = as_assignment(chapter)
     nbformat.validate(assignment)
-    assert [CHECK.fullmatch(cell.source)[1] for cell in in_role(assignment, "grade")] == names
+    assert [cells.checks_in(cell.source)[0].name for cell in in_role(assignment, "grade")] == names
     answers = "\n".join(cell.source for cell in in_role(assignment, "solution"))
-    compile(answers, path.name, "exec")
+    for statement in ast.parse(answers).body:  # a syntax error would take anything else with it
+        assert getattr(statement, "name", None) in names, ast.unparse(statement)
     assert ["### BEGIN SOLUTION" in cell.source for cell in in_role(assignment, "solution")] == [
         True for _ in names
     ]
@@ -65,10 +66,53 @@ def test_an_instructors_changes_are_kept(tmp_path):
         write_assignments([CHAPTER], source)
 
 
+def solved(cell, source):
+    return [source]
+
+
+def untouched(cell, source):
+    return [cell]
+
+
+def copied(cell, source):
+    """nbgrader marks the last of two cells that have one id."""
+    return [nbformat.from_dict({**cell, "id": f"copy-{cell.id}"}), source]
+
+
+def lent(cell, source):
+    name = cell.metadata.nbgrader.grade_id.removeprefix("answer-")
+    cell.source = f'{name} = exercises.reveal("{name}")'
+    return [cell]
+
+
+def with_forward(body):
+    def answer(cell, source):
+        if cell.metadata.nbgrader.grade_id == "answer-forward":
+            source.source = f"def forward(z, w, b, v, c):\n    {body}"
+        return [source]
+
+    return answer
+
+
+# For each student: how they fill in an answer cell, and how many marks that loses. None is all.
+CLASSES = {
+    "03": {
+        "a-copied": (copied, 0),
+        "endless": (with_forward("while True:\n        z = z"), 1),
+        "syntax": (with_forward("return (z"), 1),
+        "untouched": (untouched, None),
+    },
+    "10": {"solved": (solved, 0)},
+    "15": {"lent": (lent, None), "solved": (solved, 0)},
+}
+
+
 @pytest.mark.deployment
-@pytest.mark.parametrize("path", GRADED, ids=lambda path: path.stem)
-def test_nbgrader_gives_full_marks_and_none(path, tmp_path):
+@pytest.mark.parametrize("chapter", CLASSES)
+def test_nbgrader_takes_one_mark_for_each_unsolved_exercise(chapter, tmp_path):
     from nbgrader.api import Gradebook
+
+    (path,) = (path for path in NOTEBOOKS if path.name.startswith(chapter))
 
     def nbgrader(*arguments):
         command = [sys.executable, "-m", "nbgrader", *arguments, path.stem]
@@ -76,26 +120,34 @@ def test_nbgrader_gives_full_marks_and_none(path, tmp_path):
         assert done.returncode == 0, done.stderr
         assert "No nbgrader_config.py" not in done.stderr and "Timeout" not in done.stderr
 
+    def read(*stage):
+        return nbformat.read(tmp_path.joinpath(*stage, path.stem, path.name), as_version=4)
+
     write_assignments([path], tmp_path)
     nbgrader("generate_assignment")
-    students = {"solved": "source", "untouched": "release"}
-    if path == CHAPTER:
-        students["lent"] = "release"
-    for student, stage in students.items():
+    for cell in in_role(read("release"), "solution"):
+        exercise = catalogue.find(cell.metadata.nbgrader.grade_id.removeprefix("answer-"))
+        assert "SOLUTION" not in cell.source
+        assert ("raise NotImplementedError" in cell.source) == (not exercise.bug)
+
+    for student, (answer, _) in CLASSES[chapter].items():
+        notebook = read("release")
+        filled_in = []
+        for cell, source in zip(notebook.cells, read("source").cells, strict=True):
+            is_answer = cell.metadata.get("nbgrader", {}).get("solution")
+            filled_in += answer(cell, source) if is_answer else [cell]
+        notebook.cells = filled_in
         folder = tmp_path / "submitted" / student / path.stem
-        shutil.copytree(tmp_path / stage / path.stem, folder)
-        notebook = nbformat.read(folder / path.name, as_version=4)
-        for cell in in_role(notebook, "solution"):
-            name = cell.metadata.nbgrader.grade_id.removeprefix("answer-")
-            assert ("BEGIN SOLUTION" in cell.source) == (stage == "source")
-            if student == "lent":
-                cell.source = f'{name} = exercises.reveal("{name}")'
+        shutil.copytree(tmp_path / "release" / path.stem, folder)
         nbformat.write(notebook, folder / path.name)
 
     nbgrader("autograde")
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
         marks = {each.student.id: each.score for each in book.assignment_submissions(path.stem)}
-    assert marks == dict.fromkeys(students, 0) | {"solved": len(checks_in(path))}
-    graded = nbformat.read(tmp_path / "autograded/solved" / path.stem / path.name, as_version=4)
-    outputs = [output for cell in graded.cells for output in cell.get("outputs", [])]
-    assert not [output for output in outputs if output.output_type == "error"]
+    full = len(checks_in(path))
+    for student, (_, lost) in CLASSES[chapter].items():
+        assert marks[student] == (0 if lost is None else full - lost), student
+        if lost == 0:
+            graded = read("autograded", student).cells
+            outputs = [output for cell in graded for output in cell.get("outputs", [])]
+            assert not [output for output in outputs if output.output_type == "error"]

@@ -10,6 +10,7 @@ from coolant import exercises
 from coolant.exercises import catalogue
 from coolant.exercises.declare import exercise, require, require_numbers
 from coolant.exercises.judge import judge
+from coolant.exercises.watch import recorded, recording, row_numbers, watched
 from tests.exercises.mutants import survivors
 
 
@@ -79,9 +80,28 @@ def fit_curve(x, y):
     return np.poly1d(np.polyfit(x, y, 2))
 
 
+def _probe_for_leak(answer):
+    method, calls = recorded(lambda rows: 0.0)
+    answer(method, np.arange(10.0))
+    seen = row_numbers(calls[0].arguments["rows"], np.arange(10.0))
+    require(9 not in seen, "the last row was given to `method`.", "It is the test row.")
+
+
+@exercise(
+    cases=lambda: [(np.mean, np.array([1.0, 2.0, 6.0]))],
+    returns=["the error"],
+    hints=["One.", "Two."],
+    probe=_probe_for_leak,
+    bug=["values[:-1] -> values"],
+)
+def last_error(method, values):
+    return method(values[:-1]) - values[-1]
+
+
 @pytest.fixture(autouse=True)
 def catalogued(monkeypatch):
-    ours, find = {each.name: each for each in (Dual, running_total, fit_curve)}, catalogue.find
+    ours = {each.name: each for each in (Dual, running_total, fit_curve, last_error)}
+    find = catalogue.find
     monkeypatch.setattr(catalogue, "find", lambda name: ours.get(name) or find(name))
 
 
@@ -122,6 +142,7 @@ def test_a_lent_class_works_and_is_never_a_pass():
         ("return lambda new: new * np.nan", "You have `nan`"),
         ("return lambda new: list(new**2)", "need a NumPy array"),
         ("return lambda new: nwe", "line 2, in <lambda>"),
+        ("return lambda new: new + 1e66", "misses by 1.0e+66."),
         ("return y", "could not use your answer"),
         ("print(y)", "forget `return`"),
         ("...", "Not attempted yet."),
@@ -139,7 +160,7 @@ def test_any_method_is_judged_by_its_result(body, words):
         ("def scale(x, mu, sigma):\n    return (x - mu", "line 2: return (x - mu\nerror: Syntax"),
         ("a = 1\nb = c", "line 2, in <module>: b = c\nerror: NameError"),
         ("", "does not define `scale`"),
-        ("def scale(x, m, s):\n return unscale(x, -m / s, 1 / s)\nexercises.check(1)", "Passed."),
+        ("def scale(x, m, s):\n return np.divide(x - m, s)\nexercises.check(1)", "Passed."),
     ],
 )
 def test_source_text_gets_the_notebooks_feedback(source, words):
@@ -150,8 +171,8 @@ def test_source_text_gets_the_notebooks_feedback(source, words):
 
 
 def test_mutants_expose_weak_cases_in_every_kind_of_exercise():
-    whole = replace(catalogue.find("unscale"), cases=lambda: [(np.array([1.0, -2.0]), 25.0, 6.0)])
-    assert "return truncated(sigma * z + mu)" in survivors(whole)
+    whole = replace(catalogue.find("scale"), cases=lambda: [(np.array([31.0, 13.0]), 25.0, 6.0)])
+    assert "return truncated((x - mu) / sigma)" in survivors(whole)
     assert "total = value" in survivors(replace(running_total, cases=lambda: [([0.5],)]))
     assert not survivors(running_total)
     assert any(
@@ -160,3 +181,36 @@ def test_mutants_expose_weak_cases_in_every_kind_of_exercise():
     )
     assert survivors(replace(fit_curve, review=lambda *_: "Anything goes."))
     assert not survivors(fit_curve)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return method(values) - values[-1]", "Not mended yet."),
+        ("return method(values[1:]) - values[-1]", "Not right yet."),
+        ("return 0 * method(values) + values[:-1].mean() - values[-1]", "It is the test row."),
+        ("return method(rows=values[:-1]) if values[0] == 0 else 1 / 0", "ZeroDivisionError"),
+        ("return method(values[:-1]) - values[-1]", "Passed."),
+    ],
+)
+def test_a_broken_program_and_a_right_result_got_in_the_wrong_way(body, words):
+    assert words in told("last_error", f"def last_error(method, values):\n    {body}")
+
+
+def test_watching_records_use_and_leaves_nothing_changed():
+    class Model:
+        def score(self, rows="validation"):
+            return len(rows)
+
+    score = Model.score
+    stand_in, names = watched(Model())
+    with recording(Model, "score") as calls:
+        assert (stand_in.score(), stand_in.score("test")) == (10, 4)
+    assert [call.arguments["rows"] for call in calls] == ["validation", "test"]
+    assert names == ["score", "score"]
+    assert Model.score is score
+    assert row_numbers([[3, 4], [9, 9]], [[1, 2], [3, 4]]) == [1, None]
+
+
+def test_a_missing_library_is_neither_a_pass_nor_a_failure():
+    assert judge(replace(fit_curve, needs="not_installed"), fit_curve).status == "not checked"

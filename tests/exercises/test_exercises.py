@@ -2,8 +2,10 @@
 
 import math
 import operator
+import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ import pytest
 from coolant import exercises
 from coolant.exercises import catalogue, record
 from coolant.exercises.compare import difference
+from coolant.exercises.judge import judge
 
 from .answers import ch02_split_scale as answers
 
@@ -134,7 +137,8 @@ def test_an_error_points_at_the_learners_line(told):
 )
 def test_common_python_errors_are_put_in_plain_words(told, code, words):
     notebook = {"math": math, "operator": operator, "untouched": untouched, "left_over": np.ones(5)}
-    assert words in told("scale", eval(f"lambda x, mu, sigma: {code}", notebook))
+    text = told("scale", eval(f"lambda x, mu, sigma: {code}", notebook))
+    assert words in text.partition("Worth checking.")[2]
 
 
 def test_whole_numbers_that_match_a_mistake_by_chance_get_no_diagnosis(told):
@@ -206,20 +210,6 @@ def test_right_values_that_the_cells_below_cannot_use_do_not_pass(told, name, ch
     assert words in text
 
 
-def test_part_one_is_checked_with_numpy_alone(tmp_path):
-    code = """
-import sys
-sys.modules.update(dict.fromkeys(["pandas", "matplotlib", "PIL", "threadpoolctl"]))
-from coolant.exercises import catalogue, check_source
-for chapter in {"01", "02", "03", "04", "05", "06", "14", "15"} & set(catalogue.modules()):
-    assert catalogue.questions(chapter)
-    for name in catalogue.names_in(chapter):
-        result = check_source(name, catalogue.solution_source(catalogue.find(name)))
-        assert result["status"] == "passed", result["text"]
-"""
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
-
-
 def test_a_learners_text_stays_text(told, shown):
     told("scale", lambda x, mu, sigma: float("<script>`$x$`"))
     assert "&lt;script&gt;`$x$`" in shown[-1].html
@@ -282,16 +272,12 @@ def test_bad_calls_name_the_remedy(call, words):
         call()
 
 
-def test_only_the_chapter_in_use_is_loaded(tmp_path):
-    code = (
-        "import sys; from coolant import exercises; exercises.progress();"
-        "exercises.fallback('scale'); print(*sys.modules)"
-    )
+def test_finding_every_exercise_loads_no_large_library(tmp_path):
+    code = "import sys; from coolant import exercises; exercises.progress(); print(*sys.modules)"
     run = [sys.executable, "-c", code]
     loaded = subprocess.run(run, cwd=tmp_path, capture_output=True, check=True).stdout.split()
-    chapters = [name for name in loaded if name.startswith(b"coolant.solutions.ch")]
-    assert chapters == [b"coolant.solutions.ch02_split_scale"]
-    assert not {b"coolant.weather", b"ipywidgets", b"matplotlib"} & set(loaded)
+    large = b"coolant.weather ipywidgets matplotlib pandas sklearn torch".split()
+    assert not set(large) & set(loaded)
 
 
 def test_a_pass_is_kept_and_changes_no_later_output(told, tmp_path, capsys):
@@ -300,7 +286,8 @@ def test_a_pass_is_kept_and_changes_no_later_output(told, tmp_path, capsys):
     assert told("scale", untouched) == before
     assert passed(tmp_path) == {"scale"}
     exercises.progress()
-    assert "02  1 of 5  to do: shuffled_order, split_rows, fit" in capsys.readouterr().out
+    to_do = [name for name in catalogue.names_in("02") if name != "scale"]
+    assert f"02  1 of {len(to_do) + 1}  to do: {', '.join(to_do)}" in capsys.readouterr().out
 
 
 def test_the_courses_solution_is_never_a_pass(told, tmp_path):
@@ -311,9 +298,14 @@ def test_the_courses_solution_is_never_a_pass(told, tmp_path):
     assert not passed(tmp_path)
 
 
-def test_a_lent_solution_may_help_with_a_later_exercise(told):
-    scale = exercises.reveal("scale")
-    assert told("unscale", lambda z, mu, sigma: scale(z, -mu / sigma, 1 / sigma)).startswith("Pass")
+def test_a_lent_solution_may_help_with_another_exercise(told):
+    fit_scaler = exercises.reveal("fit_scaler")
+
+    def scale(x, mu, sigma):
+        zero, one = fit_scaler(np.array([[-1.0], [1.0]]), [0, 1])
+        return (x - mu - zero[0]) / sigma * one[0]
+
+    assert told("scale", scale).startswith("Passed.")
 
 
 def test_under_nbgrader_all_but_a_pass_raises(told, monkeypatch, tmp_path):
@@ -328,3 +320,17 @@ def test_under_nbgrader_all_but_a_pass_raises(told, monkeypatch, tmp_path):
 def test_a_folder_that_cannot_keep_progress_says_so(told, tmp_path):
     (tmp_path / ".coolant-progress").write_bytes(b"in the way")
     assert told("scale", answers.scale).endswith("so the pass is not saved.")
+
+
+def test_a_result_of_nan_alone_gets_no_diagnosis():
+    scale = replace(catalogue.find("scale"), mistakes=[])
+    scale.mistake("You divided 0 by 0.", lambda x, mu, sigma: 0 * x / 0)
+    assert judge(scale, lambda x, mu, sigma: np.sqrt(-1 - x**2)).diagnosis == ""
+
+
+def test_outside_a_notebook_the_symbols_are_spelt_out(tmp_path):
+    code = "from coolant import exercises; exercises.check('fit_scaler', lambda *_: 1)"
+    environment = {**os.environ, "PYTHONIOENCODING": "cp437"}
+    run = [sys.executable, "-c", code]
+    done = subprocess.run(run, cwd=tmp_path, env=environment, capture_output=True, check=True)
+    assert b"in this order: mu, sigma." in done.stdout

@@ -1,0 +1,60 @@
+"""Call an answer on one case, and keep what it did."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from coolant.exercises.declare import Case, Exercise, Function
+from coolant.exercises.endless import limited
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call did: its result or its error, and its arguments afterwards."""
+
+    result: Any
+    error: BaseException | None
+    arguments: Case
+    remark: str = ""
+    """What a review said of a result that it accepted."""
+
+
+def call(exercise: Exercise, answer: Function, case: Case) -> Outcome:
+    """Call `answer` on a copy of `case`, and have its result reviewed. Raises only `Endless`."""
+    arguments = deepcopy(case)
+    result = None
+    remark = ""
+    try:
+        with guarded(exercise, answer):
+            result = exercise.result_of(answer, arguments)
+            if exercise.review and _is_complete(exercise, result):
+                remark = exercise.review(result, *deepcopy(case))
+    except (Exception, SystemExit) as error:
+        return Outcome(result, error, arguments)
+    return Outcome(result, None, arguments, remark)
+
+
+@contextmanager
+def guarded(exercise: Exercise, answer: Function) -> Iterator[None]:
+    """Stop an endless loop in `answer`, and hide warnings: a NaN gets a clearer message from us."""
+    module = getattr(answer, "__module__", "__main__")
+    with warnings.catch_warnings(action="ignore"), limited(module, exercise.patience):
+        yield
+
+
+def quantities(exercise: Exercise, result: Any) -> list[Any]:
+    """One value for each name in `returns`, or none if `result` does not unpack like that."""
+    if len(exercise.returns) == 1:
+        return [result]
+    unpacks = isinstance(result, tuple | list) or getattr(result, "ndim", 0) > 0
+    if unpacks and len(result) == len(exercise.returns):
+        return list(result)
+    return []
+
+
+def _is_complete(exercise: Exercise, result: Any) -> bool:
+    values = quantities(exercise, result)
+    return result is not None and bool(values) and all(value is not ... for value in values)
