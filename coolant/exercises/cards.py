@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 from coolant.exercises.declare import Question, Right
 from coolant.exercises.verdict import Verdict
-from coolant.views.markup import Output
+from coolant.views.markup import Html, Output, folded
 
 # Red, green and blue. Styles are inline, since a notebook that is not trusted loses all others.
 GREY = "133,133,133"
@@ -36,7 +36,7 @@ def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:
         html += _line(f"<b>Worth checking.</b> {prose(verdict.advice)}")
         text.append(f"Worth checking. {verdict.advice}")
     if verdict.inputs:
-        html += fold("The inputs of this case", code(verdict.inputs))
+        html += _fold("The inputs of this case", code(verdict.inputs))
     if verdict.status != "passed":
         html += _stages(hints)
     return Output(box(html, tone), "\n".join(text))
@@ -44,12 +44,14 @@ def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:
 
 def hint_card(name: str, hints: Sequence[str], source: str) -> Output:
     """Each hint inside the one before it, and the solution inside the last."""
-    return Output(box(_stages(hints, fold("Solution", code(source)))), f"Hints for {name}, folded.")
+    return Output(
+        box(_stages(hints, _fold("Solution", code(source)))), f"Hints for {name}, folded."
+    )
 
 
 def solution_card(name: str, source: str, note: str, is_open: bool) -> Output:
     """The solution's source, and a note on which function the cells below will use."""
-    html = fold(prose(f"Solution: `{name}`"), code(source), is_open) + _line(prose(note))
+    html = _fold(prose(f"Solution: `{name}`"), code(source), is_open) + _line(prose(note))
     text = source if is_open else f"Solution of {name}, folded."
     return Output(box(html), f"{text}\n{note}")
 
@@ -64,7 +66,7 @@ def quiz_card(questions: Sequence[Question]) -> Output:
         for letter, answer in zip(ascii_uppercase, question.answers, strict=False):
             word, tone = ("✓ Right.", GREEN) if isinstance(answer, Right) else ("✗ No.", ORANGE)
             why = box(_line(f"<b>{word}</b> {prose(answer.why)}"), tone)
-            inner += fold(f"{letter}. {prose(answer.text)}", why)
+            inner += _fold(f"{letter}. {prose(answer.text)}", why)
             text.append(f"   {letter}. {answer.text}")
         html.append(box(inner))
     return Output("".join(html), "\n".join(text))
@@ -96,13 +98,6 @@ def code(source: str) -> str:
     return f'<pre style="{style}">{escape(source, quote=False)}</pre>'
 
 
-def fold(summary: str, inner: str, is_open: bool = False) -> str:
-    """`inner`, hidden until `summary` is clicked or gets Enter or Space."""
-    heading = f'<summary style="cursor:pointer;padding:3px 0">{summary}</summary>'
-    opening = "<details open>" if is_open else "<details>"
-    return f"{opening}{heading}{inner}</details>"
-
-
 def box(inner: str, tone: str = GREY) -> str:
     """A tinted box that reads in the light and the dark theme."""
     style = (
@@ -112,11 +107,15 @@ def box(inner: str, tone: str = GREY) -> str:
     return f'<div style="{style}">{inner}</div>'
 
 
+def _fold(title: str, inner: str, is_open: bool = False) -> str:
+    return folded(Html(title), Html(inner), is_open=is_open).html
+
+
 def _line(html: str) -> str:
     return f'<div style="margin:4px 0">{html}</div>'
 
 
 def _stages(hints: Sequence[str], last: str = "") -> str:
     for number, hint in reversed(list(enumerate(hints, 1))):
-        last = fold(f"Hint {number} of {len(hints)}", _line(prose(hint)) + last)
+        last = _fold(f"Hint {number} of {len(hints)}", _line(prose(hint)) + last)
     return last

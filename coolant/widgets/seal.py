@@ -55,6 +55,8 @@ def look_notice(look: int) -> str:
 class Seal(Panel):
     """What `coolant.sealed` returns. A saved notebook keeps its title, and nothing else."""
 
+    saved_note = "A notebook keeps no test score. Run this cell to get the button."
+
     def __init__(
         self,
         things: tuple[object, ...],
@@ -111,5 +113,5 @@ class Seal(Panel):
 
     def _repr_html_(self) -> str:
         rows = progress.rows_key(self._targets)
-        words = f"<p><b>{escape(self.summary())}.</b> The scores are not saved in the notebook.</p>"
-        return f'<div class="coolant-sealed" data-rows="{rows}">{words}</div>'
+        title = escape(self._title)
+        return f'<p class="coolant-sealed" data-rows="{rows}">Sealed: <b>{title}</b></p>'
