@@ -1,85 +1,162 @@
 """Turn text into dates, where only one reading of the whole column makes sense."""
 
 import re
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from coolant.tables.spelling import DATE, AmbiguousError, named_month
+from coolant.tables.spelling import AmbiguousError, one_of
 
 ORDERS = {"the day first": True, "the month first": False, "the year first": "year"}
+"""The values of `dayfirst`."""
 _PLACES = {True: [2, 1, 0], False: [2, 0, 1], "year": [0, 1, 2]}  # of year, month and day
+LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el uk ru id"
+"""Those in which a month may be named. No two of them use one word for different months."""
+
+_MONTH = r"[^\W\d_]{3,}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?:\d{4}|\d\d)"
+_DATE = re.compile(
+    r"(?i)(\d{4}[-/.年](?:0?\d|1[0-2])[-/.月]\d\d?日?"  # 2024-01-31
+    rf"|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.){_YEAR}"  # 31/01/2024
+    rf"|(?:[^\W\d]+,? )?(?:{_DAY}[- /]?{_MONTH}|{_MONTH} {_DAY}),?[- /]?{_YEAR}"  # 31 Jan 2024
+    rf"|\d{{4}}[-/](?:0\d|1[0-2])|(?:(?:0\d|1[0-2])[-/]|{_MONTH}[- ])[12]\d{{3}})"  # a month
+    r"(?:,?[T ]+(\d\d?:\d\d.*))?"  # the time of day
+)
 
 
-def to_dates(cells: pd.Series, name: str, dayfirst: bool | str | None = None) -> pd.Series:
-    """Text as dates, with NaT for whatever is not one. Times with a zone come back in UTC."""
-    found = [match.groups("0:00") if (match := DATE.fullmatch(c)) else (None, None) for c in cells]
-    day_of_row, days = pd.factorize(np.array([day for day, _ in found], object))
-    clock_of_row, clocks = pd.factorize(np.array([clock for _, clock in found], object))
-    if not len(days):
-        return pd.Series(pd.NaT, cells.index)
-    # In "UTC+02:00" the library would read the sign backwards.
-    times = "1970-01-01 " + pd.Series(clocks).str.replace(r" ?(UTC|GMT)(?=[-+])", "", regex=True)
-    moments = pd.to_datetime(times, format="ISO8601", errors="coerce", utc=True)
-    unread = times[moments.isna()]
-    moments = moments.fillna(pd.to_datetime(unread, format="mixed", errors="coerce", utc=True))
-    since_midnight = (moments - pd.Timestamp(0, tz="UTC")).reindex(clock_of_row).to_numpy()
-    dates = _days(pd.Series(days), name, dayfirst).reindex(day_of_row) + since_midnight
-    is_zoned = times.str.contains(r":\d\d.*(?:Z|UTC|GMT|[-+]\d)").any()
-    return dates.dt.as_unit("us").dt.tz_localize("UTC" if is_zoned else None).set_axis(cells.index)
+def is_date(cell: str) -> bool:
+    """Whether `cell` is written like a day or a month."""
+    found = _DATE.fullmatch(cell)
+    return found is not None and named_month(found[1]) != 0
 
 
-def _days(written: pd.Series, name: str, dayfirst: bool | str | None) -> pd.Series:
-    """Read each day in every order, and keep the order that fits the column."""
-    parts, is_open = (np.array(each) for each in zip(*map(_parts, written), strict=True))
-    readings = {
-        order: _calendar(np.where(is_open[:, None], parts[:, places], parts), name)
-        for order, places in _PLACES.items()
-        if dayfirst in (None, order)
+def named_month(day: str) -> int | None:
+    """The number of the month that `day` names: None if it has no word, 0 if it has another."""
+    words = re.findall(r"[^\W\d_]{3,}", day.lower())
+    if not words:
+        return None
+    languages = map(_months, LANGUAGES.split())
+    return next((months[words[-1]] for months in languages if words[-1] in months), 0)
+
+
+@cache
+def _months(language: str) -> dict[str, int]:
+    from babel.dates import get_month_names  # few files need it
+
+    return {
+        name.lower().rstrip("."): number
+        for width in ("wide", "abbreviated")
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, language).items()
     }
-    most = max(days.count() for days in readings.values())
-    readings = {order: days for order, days in readings.items() if days.count() == most}
-    if True in readings and written[is_open].str.contains(".", regex=False).all():
-        readings.pop(False, None)  # no country writes month.day.year
-    first = next(iter(readings.values()))
-    if "year" in readings and not first.equals(rival := readings["year"]):
-        # Days taken for years are spread over decades. Years taken for days break the order.
-        is_spread = rival.max() - rival.min() >= 3 * (first.max() - first.min())
-        if is_spread and _is_sorted(first) >= _is_sorted(rival) and (rival.dt.day > 1).any():
-            del readings["year"]
-    differ = pd.DataFrame(readings).nunique(axis=1, dropna=False) > 1
+
+
+def to_dates(cells: pd.Series, dayfirst: bool | str | None = None) -> pd.Series:
+    """Text as dates, with NaT for whatever is not one. Times with a zone come back in UTC."""
+    matches = map(_DATE.fullmatch, cells)
+    pieces = np.array([found.groups("0:00") if found else ("0-0-0", "0:00") for found in matches])
+    day_of_row, days = pd.factorize(pieces[:, 0])
+    clock_of_row, clocks = pd.factorize(pieces[:, 1])
+    midnights = _days(pd.Series(days, name=cells.name), dayfirst).to_numpy()
+    moments = midnights[day_of_row] + _since_midnight(pd.Series(clocks))[clock_of_row]
+    has_zone = re.search(r":\d\d.*(?:Z|UTC|GMT|[-+]\d)", "\n".join(clocks))
+    return pd.Series(moments, cells.index).dt.tz_localize("UTC" if has_zone else None)
+
+
+def _since_midnight(clocks: pd.Series) -> np.ndarray:
+    # In "UTC+02:00" pandas would read the sign backwards.
+    times = "1970-01-01 " + clocks.str.replace(r" ?(UTC|GMT)(?=[-+])", "", regex=True)
+    times = times.str.replace("01 24:00", "02 00:00")
+    moments = pd.to_datetime(times, format="ISO8601", errors="coerce", utc=True)
+    others = pd.to_datetime(times[moments.isna()], format="mixed", errors="coerce", utc=True)
+    return moments.fillna(others).to_numpy("M8[us]") - np.datetime64("1970")
+
+
+def _days(written: pd.Series, dayfirst: bool | str | None) -> pd.Series:
+    """Read each day in every order, and keep the order that fits the most."""
+    parts, is_open = map(np.array, zip(*map(_parts, written), strict=True))
+    readings = pd.DataFrame(
+        {
+            label: _calendar(np.where(is_open[:, None], parts[:, _PLACES[order]], parts))
+            for label, order in ORDERS.items()
+            if dayfirst in (None, order)
+        }
+    )
+    readings = readings.loc[:, readings.count() == readings.count().max()]
+    if "the day first" in readings and written[is_open].str.contains(".", regex=False).all():
+        readings = readings.drop(columns="the month first", errors="ignore")  # nobody writes so
+    days = readings.iloc[:, 0]
+    if "the year first" in readings.columns[1:] and _is_scattered(readings.iloc[:, -1], days):
+        readings = readings.iloc[:, :-1]
+    differ = readings.ne(days, axis=0).any(axis=1) & days.notna()
     if differ.any():
-        choices = {label: order for label, order in ORDERS.items() if order in readings}
-        question = (
-            f"In column {name!r}, does {written[differ].iloc[0]} have {' or '.join(choices)}?"
+        example = written[differ].iloc[0]
+        raise AmbiguousError(
+            f"In column {written.name!r}, does {example} have {' or '.join(readings)}?",
+            one_of("dayfirst", {label: ORDERS[label] for label in readings}),
         )
-        raise AmbiguousError(question, "dayfirst", choices)
-    return first
+    return days
 
 
-def _is_sorted(days: pd.Series) -> bool:
-    return days.dropna().is_monotonic_increasing or days.dropna().is_monotonic_decreasing
+def _is_scattered(rival: pd.Series, days: pd.Series) -> bool:
+    """Whether `rival` has taken days for years: it spans decades, and is in no better order."""
+    is_wider = np.ptp(rival.dropna()) >= 3 * np.ptp(days.dropna())
+    return is_wider and is_sorted(days) >= is_sorted(rival) and rival.dt.day.max() > 1
+
+
+def is_sorted(values: pd.Series) -> bool:
+    """Whether the values only rise, or only fall."""
+    return values.dropna().is_monotonic_increasing or values.dropna().is_monotonic_decreasing
 
 
 def _parts(day: str) -> tuple[list[int], bool]:
-    """Year, month and day. Or, if their order is open, the three numbers as they stand."""
+    """Year, month and day, and False. Or, if their order is open, as they stand, and True."""
     digits = re.findall(r"\d+", day)
-    if (month := named_month(day)) is not None:
+    month = named_month(day)
+    if month is not None:
         return [int(digits[-1]), month, int(digits[0]) if digits[1:] else 1], False
     if len(digits) == 2:
         digits = [*sorted(digits, key=len, reverse=True), "1"]
-    return list(map(int, digits)), len(digits[0]) < 4
+    return list(map(int, digits)), len(digits[0]) < 4 and day != "0-0-0"
 
 
-def _calendar(parts: np.ndarray, name: str) -> pd.Series:
+def _calendar(parts: np.ndarray) -> np.ndarray:
     """Dates from rows of year, month and day. Short years go where they lie closest together."""
     year, month, day = parts.T
-    if len(short := np.unique(year[year < 100])):
+    short = np.unique(year[(year < 100) & (month > 0)])
+    if len(short):
         gaps = np.diff(short, append=short[0] + 100)
-        if len(short) == 100:
-            raise ValueError(f"The years in column {name!r} fill a century. Write them in full.")
-        latest = short[len(gaps) - 1 - gaps[::-1].argmax()]
+        latest = short[gaps == gaps.max()][-1]
         century = (2000 if latest < 50 else 1900) - 100 * (year > latest)
         year = np.where(year < 100, year + century, year)
-    texts = [f"{y}-{m}-{d}" for y, m, d in zip(year, month, day, strict=True)]
-    return pd.to_datetime(pd.Series(texts), format="%Y-%m-%d", errors="coerce").dt.as_unit("us")
+    months = (12 * (year - 1970) + month - 1).astype("M8[M]")
+    days = months + (day - 1).astype("m8[D]")
+    exists = (year > 0) & (month >= 1) & (month <= 12) & (days.astype("M8[M]") == months)
+    return np.where(exists, days, np.datetime64("NaT")).astype("M8[us]")
+
+
+def by_format(cells: pd.Series, spelling: str) -> pd.Series:
+    """Text as dates. `spelling` is a format such as "%d%m%y", or a label in `ORDERS`."""
+    if spelling in ORDERS:
+        return to_dates(cells, ORDERS[spelling])
+    # As a number, 050321 has lost its zero.
+    whole = cells.str.replace(r"^(?=\d(\d\d){2,}$)", "0", regex=True)
+    return pd.to_datetime(whole, format=spelling, errors="coerce", utc=True)
+
+
+def fitting_formats(cells: pd.Series) -> dict[str, str]:
+    """The formats of digits that fit all these cells, each under what it makes of the first."""
+    day, clock = re.split(r"(?=[ T]\d\d?:\d\d)|$", cells.iloc[0], maxsplit=1)
+    between = re.sub(r"\d|%", "", day)[:1]
+    ending = clock[:1] + ":".join(["%H", "%M", "%S"][: clock.count(":") + 1]) if clock else ""
+    found: dict[str, str] = {}
+    if len(day) < 5:  # strptime would take even 1999 for 1 September 2009
+        return found
+    for order in ("dmY", "mdY", "Ymd", "dmy", "mdy", "ymd", "mY", "Ym"):
+        spelling = between.join(f"%{part}" for part in order) + ending
+        dates = by_format(cells, spelling)
+        if dates.dt.year.between(1800, 2200).all():
+            found[f"{cells.iloc[0]} as {dates.iloc[0]:%d %B %Y} ({spelling})"] = spelling
+    return found

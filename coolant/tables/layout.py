@@ -6,19 +6,30 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, takewhile, zip_longest
 
-from coolant.tables.spelling import MISSING, AmbiguousError, is_value, is_word
-from coolant.tables.totals import shape
+from coolant.tables.dates import is_date
+from coolant.tables.spelling import MISSING, AmbiguousError, is_number, one_of, without_unit
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 MAX_COLUMNS = 5_000
 
-_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+_LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _UNIT = re.compile(
     r"[\[(].*[\])]|\w{0,4}[/°%²³^№]\S{0,6}"  # by its signs, in any language
     r"|[µmchkM]?(?:m|g|s|l|W|Wh|J|Pa|bar|V|A|N|K|Hz)|(?i:deg.?|kn|nm|mt|min|[rp]pm)"
 )
 
-Cells = list[str]
+
+@dataclass(frozen=True)
+class Line:
+    """A row of cells, its text, and the number of the line on which it ends."""
+
+    cells: list[str]
+    text: str
+    number: int
+
+    def at(self, columns: list[int]) -> list[str]:
+        """Its cells in these columns, as far as it reaches."""
+        return [self.cells[column] for column in columns if column < len(self.cells)]
 
 
 @dataclass(frozen=True)
@@ -26,182 +37,221 @@ class Layout:
     """Where the parts of a table are."""
 
     separator: str
-    comments: list[str]
-    """The lines above the header."""
-    header: Cells
     header_line: int
     """Counted from 1, or 0 if there is no header."""
-    units: Cells
+    named: int
+    """How many columns the header has."""
+    comments: list[str]
+    """The lines above the header."""
+    units: list[str]
     top: list[str]
     """All the lines above the first row, as they stand."""
-    sample: dict[str, Cells]
+    sample: dict[str, list[str]]
     """Each column's name, and its first cells."""
     has_row_names: bool
     """R writes a label before each row, and no name above the labels."""
-    has_spaces: bool
 
 
-def find_layout(text: str, separator: str | None, header_line: int | None) -> Layout:
-    """Look at the top of `text`. An argument that is not None is taken on trust."""
-    count = min(max(len(_LINE.findall(text[:200_000])), 40), 200)  # fewer, if they are very long
-    lines = [line[0] for line in islice(_LINE.finditer(text), count + (header_line or 0))]
-    separator = separator or _find_separator(lines)
-    rows, ends = _cut(lines, separator)
-    if not any(map(any, rows)):
+def is_value(cell: str) -> bool:
+    """Whether `cell` is a number or a date."""
+    return is_number(cell) or is_date(cell)
+
+
+def is_word(cell: str) -> bool:
+    """Whether `cell` is neither a value nor the mark of a missing one."""
+    return cell not in MISSING and not is_value(cell)
+
+
+def find_layout(utf8: bytes, separator: str | None, header_line: int | None) -> Layout:
+    """Look at the top of a text. An argument that is not None is taken on trust."""
+    count = min(max(utf8.count(b"\n", 0, 200_000), 40), 200)  # fewer, if they are very long
+    texts = [line[0].decode() for line in islice(_LINE.finditer(utf8), count + (header_line or 0))]
+    separator = separator or _find_separator(texts)
+    every = _cut(texts, separator)
+    lines = [line for line in every if any(line.cells)]
+    if not lines:
         raise ValueError("The file is empty. It needs a line of column names, and rows below it.")
-    columns = _value_columns(rows)
+    columns = _value_columns(lines)
     if header_line is None:
-        at = _find_header(rows, [lines[end - 1] for end in ends], ends, columns)
-        if at is None and separator in ", " and len(next(filter(any, rows))) == 1:
-            return find_layout(text, ";", None)  # one column, which its own commas do not cut
-        if at is None:
-            choices = {"no names": 0} | {f"line {n}": n for n in range(1, min(len(lines), 50))}
-            raise AmbiguousError("Which line holds the column names?", "header_line", choices)
-    elif header_line > len(lines):
+        header_line = _find_header(lines, columns)
+    if header_line is None and separator in ", " and len(lines[0].cells) == 1:
+        return find_layout(utf8, ";", None)  # one column, which its own commas do not cut
+    if header_line is None:
+        raise _which_header({"no names": 0}, lines[:3])
+    if header_line > len(texts):
         raise ValueError(f"The header line {header_line} is past the end of the file.")
-    else:
-        at = sum(end < header_line for end in ends) if header_line else -1
-    header = [re.sub(r"^# +(?!of )", "", rows[at][0]), *rows[at][1:]] if at >= 0 else []
-    below = [i for i in range(at + 1, len(rows)) if any(rows[i])]
-    units = list(takewhile(lambda i: header and _is_units(rows[i], columns), below[:3]))
-    last, above = max([at, *units]), ends[at - 1] if at > 0 else 0
-    comments = [line.strip().rstrip(separator).lstrip("# ") for line in lines[:above]]
-    body = [rows[i] for i in below[len(units) :]]
-    is_labelled = '"' in lines[above] or all(row[0] == str(n) for n, row in enumerate(body, 1))
-    is_longer = {len(row) - 1 if row[-1] else 0 for row in body} == {len(header) or -1}
-    header = [""] * (is_labelled and is_longer) + header
+    if header_line == 0:
+        return Layout(separator, 0, 0, [], [], [], _by_name([], lines), False)
+
+    header = next(line for line in every if line.number >= header_line)
+    above = max((line.number for line in every if line.number < header_line), default=0)
+    below = [line for line in lines if line.number > header.number]
+    units = list(takewhile(lambda line: _is_units(line, columns), below[:3]))
+    rows = below[len(units) :]
+    names = [re.sub(r"^# +(?!of )", "", header.cells[0]), *header.cells[1:]]
+    is_counted = all(row.cells[0] == str(count) for count, row in enumerate(rows, 1))
+    is_longer = {len(row.cells) if row.cells[-1] else 0 for row in rows} == {len(names) + 1}
+    has_row_names = is_longer and (is_counted or '"' in header.text)
+    if has_row_names:
+        names.insert(0, "")
+    comments = [text.strip().rstrip(separator).lstrip("# ") for text in texts[:above]]
     return Layout(
         separator,
-        [line for line in comments if line],
-        header,
-        above + 1 if header else 0,
-        rows[units[0]] if units else [],
-        lines[: ends[last]] if header else [],
-        _by_name(header, body),
-        is_labelled and is_longer,
-        text.find(" ", sum(map(len, lines[: ends[last]])) if header else 0) >= 0,
+        above + 1,
+        len(names),
+        [comment for comment in comments if comment],
+        units[0].cells if units else [],
+        texts[: (units or [header])[-1].number],
+        _by_name(names, rows),
+        has_row_names,
     )
 
 
-def _by_name(header: Cells, body: list[Cells]) -> dict[str, Cells]:
+def _by_name(header: list[str], rows: list[Line]) -> dict[str, list[str]]:
     """The cells of each column. A nameless or a repeated one is named by its number."""
-    columns = list(zip_longest(header, *body, fillvalue=""))
+    columns = list(zip_longest(header, *(row.cells for row in rows), fillvalue=""))
     if len(columns) > MAX_COLUMNS:
         raise ValueError(
             f"{len(columns):,} columns are past the limit of {MAX_COLUMNS:,}. Keep fewer."
         )
-    given = [" ".join(column[0].split()) for column in columns]
-    uses = Counter(given)
-    names = [
-        f"column {number}" if not name else f"{name} (column {number})" if uses[name] > 1 else name
-        for number, name in enumerate(given, 1)
-    ]
-    return {name: list(column[1:]) for name, column in zip(names, columns, strict=True)}
+    names = [" ".join(column[0].split()) for column in columns]
+    uses = Counter(names)
+    sample = {}
+    for number, (name, column) in enumerate(zip(names, columns, strict=True), 1):
+        if not name:
+            name = f"column {number}"
+        elif uses[name] > 1:
+            name = f"{name} (column {number})"
+        sample[name] = list(column[1:])
+    return sample
 
 
-def _cut(lines: list[str], separator: str) -> tuple[list[Cells], list[int]]:
-    """Each row's cells, and the line on which it ends."""
-    plain = (line.replace('"', "") if line.startswith("#") else line for line in lines)
+def _cut(texts: list[str], separator: str) -> list[Line]:
+    plain = (text.replace('"', "") if text.startswith("#") else text for text in texts)
     if separator == " ":
-        plain = (" ".join(line.removeprefix("# ").split()) for line in plain)
+        plain = (" ".join(text.removeprefix("# ").split()) for text in plain)
     reader = csv.reader(plain, delimiter=separator, skipinitialspace=True)
     try:
-        found = [([cell.strip() for cell in row] or [""], reader.line_num) for row in reader]
+        return [
+            Line(
+                [cell.strip() for cell in row or [""]], texts[reader.line_num - 1], reader.line_num
+            )
+            for row in reader
+        ]
     except csv.Error as error:
         raise ValueError(f"Line {reader.line_num} is not a row of a table: {error}.") from None
-    return [row for row, _ in found], [end for _, end in found]
 
 
-def _body(rows: list[Cells]) -> list[Cells]:
-    """A few rows that are surely below any title."""
-    filled = [row for row in rows if any(row) and not row[0].startswith("#")]
+def _body(lines: list[Line]) -> list[list[str]]:
+    """The cells of a few rows that are surely below any title."""
+    filled = [line.cells for line in lines if any(line.cells) and not line.text.startswith("# ")]
     return filled[len(filled) // 2 :][-20:]
 
 
-def _find_separator(lines: list[str]) -> str:
+def _find_separator(texts: list[str]) -> str:
     """Of those that cut most rows, the one that leaves the most text in whole numbers and dates."""
-    if lines and (hint := re.match(r'"?sep=([\t;,|])', lines[0])):  # Excel's own way to say it
+    if texts and (hint := re.match(r'"?sep=([\t;,|])', texts[0])):  # Excel's own way to say it
         return hint[1]
     scores: dict[str, int] = {}
+    is_settled = False
     for separator in SEPARATORS:
-        if any(separator in line for line in lines) and not (
-            separator == " " and any(scores.values())
-        ):
-            rows = _body(_cut(lines, separator)[0])
-            score = sum(len(cell) for row in rows for cell in row if is_value(cell))
-            if 2 * sum(len(row) > 1 for row in rows) >= len(rows) and (score or separator != " "):
-                scores[separator] = score
+        if not any(separator in text for text in texts) or (separator == " " and is_settled):
+            continue
+        lines = _cut(texts, separator)
+        rows = _body(lines)
+        score = sum(len(cell) for row in rows for cell in row if is_value(cell))
+        if 2 * sum(len(row) > 1 for row in rows) >= len(rows) and (score or separator != " "):
+            scores[separator] = score
+            # Spaces are a last resort: most often they stand between words.
+            is_settled |= (
+                score > 0 or len({len(line.cells) for line in lines if any(line.cells)}) == 1
+            )
     return max(scores, key=scores.__getitem__, default=",")
 
 
-def _value_columns(rows: list[Cells]) -> list[int]:
+def _value_columns(lines: list[Line]) -> list[int]:
     """The positions at which rows hold more numbers and dates than words."""
-    balance: Counter[int] = Counter()
-    for row in _body(rows):
-        balance.update({i: 1 if is_value(c) else -1 for i, c in enumerate(row) if c not in MISSING})
-    return [i for i, count in balance.items() if count > 0]
+    columns = zip_longest(*_body(lines), fillvalue="")
+    bare = (without_unit([cell for cell in cells if cell not in MISSING])[0] for cells in columns)
+    return [at for at, cells in enumerate(bare) if 2 * sum(map(is_value, cells)) > len(cells)]
 
 
-def _find_header(
-    rows: list[Cells], lines: list[str], ends: list[int], columns: list[int]
-) -> int | None:
-    """The position of the row that has the most names where the rows below have values."""
-    width = max((sum(map(bool, row)) for row in _body(rows)), default=1)
-    wide = [i for i, row in enumerate(rows) if sum(map(bool, row)) > min(width / 2, width - 1)]
-    plain = [i for i in wide if not lines[i].startswith("#")] or wide
+def _find_header(lines: list[Line], columns: list[int]) -> int | None:
+    """The number of the line that has names where the rows below it have values."""
+    body = _body(lines)
+    width = max((sum(map(bool, row)) for row in body), default=1)
+    wide = [line for line in lines if 2 * sum(map(bool, line.cells)) > width]
+    plain = [line for line in wide if not line.text.startswith("#")] or wide
     if not columns:
-        return plain[0] if plain else None
-    cells = {i: [rows[i][column] for column in columns if column < len(rows[i])] for i in wide}
-    first = next((i for i in plain if 2 * sum(map(is_value, cells[i])) > len(columns)), len(rows))
-    above = [i for i in plain if i < first and any(map(is_word, cells[i]))]
+        return plain[0].number if plain else None
+
+    # Settings such as "Samples 20 20" may come before the names. A clean row cannot.
+    top = list(takewhile(lambda line: any(map(is_word, line.at(columns))), plain))
+    all_words = [
+        line.number for line in top if sum(map(is_word, line.at(columns))) == len(columns) > 1
+    ]
+    start = all_words[-1] if all_words and top != plain else 0
+    rows = (line for line in plain if 2 * _values_in(line, columns) > len(columns))
+    first = next((line for line in rows if line.number > start), None)
+    above = [line for line in wide if first is None or line.number < first.number]
+    named = [line for line in above if line in plain and any(map(is_word, line.at(columns)))]
     # Failing those, names in a comment, as numpy.savetxt and many loggers write them.
-    above = above or [i for i in wide if first - 3 < i < first and len(cells[i]) == len(columns)]
-    if not above:  # the names may themselves be numbers, such as stations or years
-        are_years = all(re.fullmatch(r"(1[89]|2[01])\d\d", cell) for cell in cells.get(first, "-"))
-        return (
-            first if any(map(is_word, rows[first] if are_years else cells.get(first, []))) else None
-        )
-    at = above.pop()
-    while above and not _is_title(rows, lines, above[-1], at):
-        if not _follows_names(rows[at], _body(rows), columns):
-            choices = {f"line {ends[i]}: {lines[i].strip()[:40]}": ends[i] for i in (*above, at)}
-            question = "Several lines could hold the column names. Which does?"
-            raise AmbiguousError(question, "header_line", dict(reversed(choices.items())))
-        at = above.pop()
-    return at
+    named = named or [line for line in above[-2:] if len(line.at(columns)) == len(columns)]
+    if not named and first:  # the names may themselves be numbers, such as stations or years
+        are_years = all(re.fullmatch(r"(1[89]|2[01])\d\d", cell) for cell in first.at(columns))
+        has_name = any(map(is_word, first.cells if are_years else first.at(columns)))
+        return first.number if has_name else None
+    while len(named) > 1 and not _is_title(named[-2], named[-1], lines):
+        if not _cannot_be_names(named[-1], body, columns):
+            raise _which_header({}, named[::-1][:5])
+        named.pop()
+    return named[-1].number if named else None
 
 
-def _is_title(rows: list[Cells], lines: list[str], upper: int, lower: int) -> bool:
-    """Whether the upper of two rows of words has fewer names, is set off, or reads as prose."""
-    names = {cell for cell in rows[upper] if is_word(cell)}
-    rivals = {cell for cell in rows[lower] if is_word(cell) and not _UNIT.fullmatch(cell)}
-    has_gaps = rows[upper][1:].count("") > rows[lower].count("")
-    has_fewer = len(names) < len(rivals) or has_gaps or len(rows[upper]) != len(rows[lower])
-    is_set_off = lower - upper > 1 + (not any(rows[min(lower + 1, len(rows) - 1)]))
-    is_prose = rows[upper][0].endswith(":") or (", " in lines[upper] and ", " not in lines[lower])
+def _which_header(choices: dict[str, int], lines: list[Line]) -> AmbiguousError:
+    choices |= {f"line {line.number}: {line.text.strip()[:40]}": line.number for line in lines}
+    return AmbiguousError("Which line holds the column names?", one_of("header_line", choices))
+
+
+def _values_in(line: Line, columns: list[int]) -> int:
+    return sum(is_value(without_unit([cell])[0][0]) for cell in line.at(columns))
+
+
+def _is_title(upper: Line, lower: Line, lines: list[Line]) -> bool:
+    """Whether the upper of two lines of words has fewer names, is set off, or reads as prose."""
+    names = set(filter(is_word, upper.cells))
+    rivals = {cell for cell in lower.cells if is_word(cell) and not _UNIT.fullmatch(cell)}
+    has_gaps = upper.cells[1:].count("") > lower.cells.count("")
+    has_fewer = len(names) < len(rivals) or has_gaps or len(upper.cells) != len(lower.cells)
+    following = next((line.number for line in lines if line.number > lower.number), 0)
+    is_set_off = lower.number - upper.number > max(following - lower.number, 1)
+    is_prose = upper.cells[0].endswith(":") or (", " in upper.text and ", " not in lower.text)
     return has_fewer or is_set_off or is_prose
 
 
-def _follows_names(row: Cells, body: list[Cells], columns: list[int]) -> bool:
-    """Whether a row of words cannot be the names: it has gaps, repeats, units or a row's label."""
-    used = [i for i in range(len(row)) if any(any(other[i : i + 1]) for other in body)]
-    cells = [row[i] for i in used]
-    is_mark = [
-        _UNIT.fullmatch(row[i]) or re.match(r"\W*\d|#", row[i]) for i in used if i in columns
+def _cannot_be_names(line: Line, body: list[list[str]], columns: list[int]) -> bool:
+    """Whether a line of words has gaps, repeats, units or a label like those of the rows."""
+    used = [at for at, cells in enumerate(zip_longest(*body)) if any(cells)]
+    cells = line.at(used)
+    marks = [
+        cell for cell in line.at(columns) if _UNIT.fullmatch(cell) or re.match(r"\W*\d|#", cell)
     ]
-    labels = {shape(other[0]) if re.search(r"\d", other[0]) else other[0] for other in body}
+    labels = {re.sub(r"\d+", "0", row[0]) for row in body}
     return (
-        not all(map(is_word, cells))
-        or len(set(cells)) < len(cells)
-        or 2 * sum(map(bool, is_mark)) >= len(is_mark)
-        or bool({row[0], shape(row[0])} & labels)
+        len(set(filter(is_word, cells))) < len(cells)
+        or 2 * len(marks) >= len(columns)
+        or re.sub(r"\d+", "0", line.cells[0]) in labels
     )
 
 
-def _is_units(row: Cells, columns: list[int]) -> bool:
-    """Whether the row below the names is their units, and not a row with a stray word."""
-    words = {row[i] for i in columns if i < len(row) and not re.match(r"\W*\d", row[i])} - MISSING
-    if not words or any(is_value(cell) and cell != "1" for cell in row):
+def _is_units(line: Line, columns: list[int]) -> bool:
+    """Whether the line below the names is their units, and not a row with a stray word."""
+    words = {cell for cell in line.at(columns) if not re.match(r"\W*\d", cell)} - MISSING
+    if not words or any(is_value(cell) and cell != "1" for cell in line.cells):
         return False
-    has_label = any(cell not in MISSING for i, cell in enumerate(row) if i not in columns)
-    return len(words) > 1 or not has_label or any(map(_UNIT.fullmatch, words))
+    has_label = any(cell not in MISSING for at, cell in enumerate(line.cells) if at not in columns)
+    return (
+        len(words) > 1
+        or (not has_label and len(line.cells) > 1)
+        or any(map(_UNIT.fullmatch, words))
+    )

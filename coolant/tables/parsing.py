@@ -3,120 +3,133 @@
 import io
 import re
 import warnings
-from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import pandas as pd
 
-from coolant.tables.cells import Converter
-from coolant.tables.layout import SEPARATORS, Layout
+from coolant.tables.layout import Layout, is_value, is_word
 from coolant.tables.sources import Text
-from coolant.tables.spelling import CODE, GAPS, NUMBER, OTHER, AmbiguousError, is_value, is_word
+from coolant.tables.spelling import CODE, GROUPING, MISSING, NUMBER, OTHER_MARK
 
-_ROUNDS_LAST_DIGIT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 _DIGITS_AS_SHAPES = bytes.maketrans(b"0123456789", b"\3" + b"\4" * 9)
-_SPACED = re.compile(r'"[^"]*"|\S+')
-_SPARE = 20  # columns, for separators left at the end of a line
+_SPARE_COLUMNS = 20  # for separators left at the end of a line
+_ROUNDS_LAST_DIGIT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 
 
-def parse_rows(file: Text, layout: Layout, texts: set[str], converter: Converter) -> pd.DataFrame:
-    """Columns of plain numbers as numbers, and all others as text. Rows are labelled by line."""
-    sample, mark = layout.sample, converter.file_mark()
-    texts = texts | {name for name, cells in sample.items() if _holds_text(cells)}
-    numbers = "".join(cell for name in sample.keys() - texts for cell in sample[name])
-    if mark and (gap := _thousands(numbers, mark)):
-        table = _parse_grouped(file, layout, texts, converter, mark, gap)
-    else:
-        table = _parse(_rows(file, layout), layout, texts, converter)
-    if late := {name for name in sample.keys() - texts if _needs_text(table[name], sample[name])}:
-        return parse_rows(file, layout, texts | late, converter)
-    if layout.separator == " " and table[list(sample)[-1]].hasnans:
-        filled = replace(file, content=_fill_gaps(file.content, layout), path=None)
-        if filled.content != file.content:
-            return parse_rows(filled, layout, texts, converter)
-    table.index = pd.RangeIndex(len(layout.top) + 1, len(layout.top) + 1 + len(table))
-    if '"' in file.content and not converter.is_export:
-        _refuse_swallowed_rows(table, layout.separator)
-    return _without_empty_columns(table, len(layout.header))
+@dataclass(frozen=True)
+class Parser:
+    """Parses the rows of one file."""
+
+    file: Text
+    layout: Layout
+    mark: str | None
+    """The decimal mark, if the file's first rows settle it."""
+    is_export: bool
+
+    def parse(self, texts: set[str]) -> pd.DataFrame:
+        """Columns of plain numbers as numbers, and `texts` and the rest as text, by line number."""
+        layout = self.layout
+        sample = layout.sample
+        texts = texts | {name for name, cells in sample.items() if _holds_text(cells)}
+        numbers = " | ".join(cell for name in sample.keys() - texts for cell in sample[name])
+        between = OTHER_MARK[self.mark or "."] + GROUPING
+        groupings = re.findall(rf"(?<=\d)[{between}](?=\d{{3}})", numbers)
+        if self.mark and groupings:
+            table = self._parse_grouped(texts, self.mark, mode(groupings))
+        else:
+            table = self._read_csv(self._source(), texts)
+        late = {name for name in sample.keys() - texts if _needs_text(table[name], sample[name])}
+        if late:
+            return self.parse(texts | late)
+        if layout.separator == " " and table[list(sample)[-1]].hasnans:
+            filled = _fill_gaps(self.file.content, layout).encode()
+            if filled != self.file.utf8:
+                return replace(self, file=Text(filled, self.file.name)).parse(texts)
+        table.index += len(layout.top) + 1
+        if b'"' in self.file.utf8 and not self.is_export:
+            _refuse_swallowed_rows(table, layout.separator)
+        nameless = [name for at, name in enumerate(table, 1) if name == f"column {at}"]
+        return table.drop(columns=[name for name in nameless if table[name].isna().all()])
+
+    def _rows(self) -> bytes:
+        return self.file.utf8[len("".join(self.layout.top).encode()) :]
+
+    def _source(self) -> Path | bytes:
+        """Given a path, pandas can use several cores; but quotes and lone CRs upset its count."""
+        is_simple = all(
+            text.count('"') % 2 == 0 and text.endswith("\n") and not text.endswith("\r\r\n")
+            for text in self.layout.top
+        )
+        return self.file.path if self.file.path and is_simple else self._rows()
+
+    def _read_csv(self, source: Path | bytes, texts: set[str], **more: Any) -> pd.DataFrame:
+        """The call to pandas, in which `more` overrules any option."""
+        layout = self.layout
+        names = more.get("names", list(layout.sample))
+        skipped = len(layout.top) if isinstance(source, Path) else 0
+        marks = list(MISSING)
+        has_padding = self.file.utf8.find(f"{layout.separator} ".encode(), 0, 200_000) >= 0
+        options: dict[str, Any] = {
+            "skiprows": skipped,
+            "compression": None,
+            "sep": r"\s+" if layout.separator == " " else layout.separator,
+            "names": names,
+            "dtype": dict.fromkeys(texts, object),
+            # While the decimal mark is in doubt, every fraction is left as text.
+            "decimal": self.mark or ("." if layout.separator == "," else "\x01"),
+            "skipinitialspace": has_padding and not self.is_export,  # it slows pandas down
+            "skip_blank_lines": False,
+            "keep_default_na": False,
+            "na_values": {n: [""] if n in texts else marks for n in names} if texts else marks,
+            "float_precision": "round_trip" if self.is_export and _ROUNDS_LAST_DIGIT else None,
+        }
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                file = source if isinstance(source, Path) else io.BytesIO(source)
+                return pd.read_csv(file, **options | more)
+        except pd.errors.ParserError as error:
+            long = re.search(r"in line (\d+), saw", str(error))
+            if not long:
+                raise ValueError(f'The rows cannot be read. Is a " left open? ({error})') from None
+            if "names" in more:
+                raise misfit(int(long[1]) + len(layout.top) - skipped, "more") from None
+        spare = [f"column {len(names) + extra + 1}" for extra in range(_SPARE_COLUMNS)]
+        return self._read_csv(source, texts, names=names + spare, **more)
+
+    def _parse_grouped(self, texts: set[str], mark: str, grouping: str) -> pd.DataFrame:
+        """pandas drops a thousands separator wherever it stands, so first check where it does."""
+        rows = self._rows()
+        shapes = rows.translate(_DIGITS_AS_SHAPES)
+        for name, column in self._read_csv(
+            shapes, set(), dtype="category", na_filter=False
+        ).items():
+            kinds = {str(shape).translate({3: "0", 4: "1"}) for shape in column.cat.categories}
+            if not all(map(NUMBER[mark].fullmatch, kinds - MISSING)):
+                texts = texts | {str(name)}
+        if grouping.isascii():
+            return self._read_csv(self._source(), texts, thousands=grouping)
+        # pandas takes only a single byte.
+        table = self._read_csv(rows.replace(grouping.encode(), b"\2"), texts, thousands="\2")
+        return table.replace("\2", grouping, regex=True)
 
 
-def _rows(file: Text, layout: Layout) -> Path | bytes:
-    """Given a path, pandas can use several cores; but quotes and lone CRs upset its line count."""
-    if file.path and all(re.fullmatch(r'[^"\r]*("[^"\r]*"[^"\r]*)*\r?\n', s) for s in layout.top):
-        return file.path
-    return file.content[len("".join(layout.top)) :].encode()
-
-
-def _parse(
-    rows: Path | bytes, layout: Layout, texts: set[str], converter: Converter, **more: Any
-) -> pd.DataFrame:
-    """The call to pandas, in which `more` overrules any option."""
-    names, is_file = more.get("names", list(layout.sample)), isinstance(rows, Path)
-    marks = list(converter.missing)
-    options: dict[str, Any] = {
-        "skiprows": len(layout.top) * is_file,
-        "compression": None,
-        "sep": r"\s+" if layout.separator == " " else layout.separator,
-        "names": names,
-        "dtype": dict.fromkeys(texts, object),
-        # While the decimal mark is in doubt, every fraction is left as text.
-        "decimal": converter.file_mark() or ("." if layout.separator == "," else "\x01"),
-        "skipinitialspace": layout.has_spaces and not converter.is_export,  # it slows pandas down
-        "skip_blank_lines": False,
-        "keep_default_na": False,
-        "na_values": {name: [""] if name in texts else marks for name in names} if texts else marks,
-        "float_precision": "round_trip" if converter.is_export and _ROUNDS_LAST_DIGIT else None,
-    }
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            source = rows if isinstance(rows, Path) else io.BytesIO(rows)
-            return pd.read_csv(source, **options | more)
-    except pd.errors.ParserError as error:
-        if not (long := re.search(r"in line (\d+), saw", str(error))):
-            raise ValueError(f'The rows cannot be read. Is a " left open? ({error})') from None
-        if "names" in more:
-            raise _misfit(int(long[1]) + (0 if is_file else len(layout.top)), "more") from None
-    spare = [f"column {len(names) + extra + 1}" for extra in range(_SPARE)]
-    return _parse(rows, layout, texts, converter, names=names + spare, **more)
-
-
-def _parse_grouped(
-    file: Text, layout: Layout, texts: set[str], converter: Converter, mark: str, gap: str
-) -> pd.DataFrame:
-    """pandas drops a `gap` between thousands wherever it stands, so first check where it does."""
-    rows = file.content[len("".join(layout.top)) :].encode()
-    shapes = rows.translate(_DIGITS_AS_SHAPES)
-    every = _parse(shapes, layout, set(), converter, dtype="category", na_filter=False)
-    for name, column in every.items():
-        kinds = {str(shape).translate({3: "0", 4: "1"}) for shape in column.cat.categories}
-        if not all(map(NUMBER[mark].fullmatch, kinds - converter.missing)):
-            texts = texts | {str(name)}
-    byte = gap if gap.isascii() else "\x02"  # it takes only a single byte
-    source = _rows(file, layout) if byte == gap else rows.replace(gap.encode(), byte.encode())
-    table = _parse(source, layout, texts, converter, thousands=byte)
-    for name in texts if byte != gap else ():
-        table[name] = table[name].replace(byte, gap, regex=True)
-    return table
-
-
-def _without_empty_columns(table: pd.DataFrame, named: int) -> pd.DataFrame:
-    """Separators at the ends of lines make no column. A cell beyond the `named` ones is a fault."""
-    for position, name in enumerate(list(table)):
-        if name == f"column {position + 1}":
-            if (line := table[name].first_valid_index()) is None:
-                del table[name]
-            elif 0 < named <= position:
-                raise _misfit(line, "more")
-    return table
+def misfit(line: object, how: str) -> ValueError:
+    """The error for a line with "more" or "fewer" cells than it should have."""
+    return ValueError(
+        f"Line {line} has {how} cells than there are column names. Put quotes round any cell that "
+        "holds the separator, and write NA for a gap between spaces. Or choose another separator."
+    )
 
 
 def _fill_gaps(text: str, layout: Layout) -> str:
     """Spaces cannot show an empty cell, unless the columns are lined up."""
-    top, width = "".join(layout.top), len(layout.sample)
+    top = "".join(layout.top)
+    width = len(layout.sample)
     lines = text[len(top) :].splitlines()
-    rows = [_SPACED.findall(line) if line[:1] != "#" else [] for line in lines]
+    rows = [[] if line.startswith("#") else re.findall(r'"[^"]*"|\S+', line) for line in lines]
     short = [i for i, r in enumerate(rows) if len(r) < width and 2 * sum(map(is_value, r)) > len(r)]
     if not short:
         return text
@@ -126,20 +139,13 @@ def _fill_gaps(text: str, layout: Layout) -> str:
     aligned = pd.read_fwf(io.StringIO(block), infer_nrows=len(lines), **options).to_numpy()
     for at, cells in zip(short, aligned, strict=False):
         if len(cells) != width or list(filter(None, cells)) != rows[at] or "  " not in block:
-            raise _misfit(len(layout.top) + at + 1, "fewer")
+            raise misfit(len(layout.top) + at + 1, "fewer")
         lines[at] = " ".join(cell or '""' for cell in cells)
     return top + "\n".join(lines)
 
 
-def _thousands(numbers: str, mark: str) -> str | None:
-    found = Counter(re.findall(rf"(?<=\d)[{OTHER[mark]}{GAPS}](?=\d{{3}})", numbers))
-    return max(found, key=found.__getitem__, default=None)
-
-
 def _holds_text(cells: list[str]) -> bool:
-    return any(map(CODE.fullmatch, cells)) or any(
-        is_word(c) or c.lower() == "none" for c in cells[:20]
-    )
+    return any(map(CODE.fullmatch, cells)) or any(map(is_word, cells[:20]))
 
 
 def _needs_text(column: pd.Series, sample: list[str]) -> bool:
@@ -162,11 +168,3 @@ def _refuse_swallowed_rows(table: pd.DataFrame, separator: str) -> None:
                         f'A " in column {name!r}, line {table.index[table[name] == cell][0]:,}, is '
                         "not closed on that line, so it swallows the next rows. Remove it."
                     )
-
-
-def _misfit(line: object, how: str) -> AmbiguousError:
-    question = (
-        f"Line {line} has {how} cells than there are column names. Put quotes round any cell that "
-        "holds the separator, and write NA for a gap between spaces. Or is the separator another?"
-    )
-    return AmbiguousError(question, "separator", {name: mark for mark, name in SEPARATORS.items()})

@@ -1,8 +1,11 @@
 """`read_table`: the one reader of tables, for files as people really save them."""
 
-from collections.abc import Iterable, Sequence
+import re
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,15 +13,15 @@ import pandas as pd
 
 from coolant.core.checks import whole_number
 from coolant.core.settings import check_size
+from coolant.tables.answers import Answers
 from coolant.tables.cells import Converter
-from coolant.tables.codes import no_reading_codes
-from coolant.tables.columns import find_column
 from coolant.tables.dates import ORDERS
-from coolant.tables.layout import SEPARATORS, Layout, find_layout
-from coolant.tables.parsing import parse_rows
-from coolant.tables.skipping import observations
-from coolant.tables.sources import ENCODINGS, Source, Text, read_text
-from coolant.tables.spelling import MISSING, as_written
+from coolant.tables.layout import SEPARATORS, find_layout
+from coolant.tables.original import FileName
+from coolant.tables.parsing import Parser, misfit
+from coolant.tables.skipping import lines_to_skip
+from coolant.tables.sources import ENCODINGS, Source, read_text
+from coolant.tables.spelling import to_floats
 from coolant.tables.writing import parse_facts, unguard
 
 CHOICES: dict[str, dict[str, Any]] = {
@@ -40,12 +43,13 @@ def read_table(
     header_line: int | None = None,
     sheet: str | None = None,
     text: Sequence[str] = (),
-    missing: Sequence[str | float] = (),
-    keep: Sequence[str | float] = (),
+    missing: Sequence[Any] = (),
+    keep: Sequence[Any] = (),
 ) -> pd.DataFrame:
     """Read a text table or a workbook from a path, from bytes or from an open file.
 
-    The other arguments are for when the file does not settle the matter itself:
+    No value is changed on a guess. The other arguments are for when the file does not settle
+    the matter itself:
 
     - `encoding`: such as `"cp1254"`, if the letters come out wrong.
     - `decimal`: `"."` or `","`.
@@ -54,8 +58,8 @@ def read_table(
     - `header_line`: the line with the column names, counted from 1, or 0 if there is none.
     - `sheet`: the name of a workbook's sheet.
     - `text`: columns to keep exactly as text.
-    - `missing`: further marks for a missing value, such as `["off"]`.
-    - `keep`: what only looks like "no reading", such as `[-200]`; all `"codes"`; or `"totals"`.
+    - `missing`: further marks for a missing value, such as `[-200, "off"]`.
+    - `keep`: what `split` need not ask about, such as `[600]`. `"totals"` keeps exact totals too.
 
     The result's `attrs` record what was read; `coolant.tables.summary.describe` puts it in words.
     """
@@ -64,66 +68,128 @@ def read_table(
     )
     if header_line is not None:
         header_line = whole_number("header_line", header_line, 0, 10_000)
-    text, marks, kept = _listed("text", text), _listed("missing", missing), _listed("keep", keep)
     file = read_text(source, encoding, sheet)
-    layout = find_layout(file.content, "\t" if file.sheet else separator, header_line)
+    layout = find_layout(file.utf8, "\t" if file.sheet else separator, header_line)
+    answers = Answers.of(
+        pd.DataFrame(columns=list(layout.sample)), text=text, missing=missing, keep=keep
+    )
     facts = parse_facts(layout.comments)
     is_export = str(facts.get("format")).startswith("coolant-")
-    if is_export:
-        kept += ["totals", "codes"]
-
-    as_text = {str(find_column(pd.DataFrame(columns=list(layout.sample)), name)) for name in text}
-    converter = Converter(
-        decimal, dayfirst, MISSING | set(marks), None if file.sheet else layout.separator, is_export
-    )
+    converter = Converter(decimal, dayfirst, None if file.sheet else layout.separator, is_export)
     converter.look_at(islice(chain(*zip(*layout.sample.values(), strict=True)), 2_000))
-    cells = parse_rows(file, layout, as_text, converter)
-    check_size(len(cells), 0)
+    parser = Parser(file, layout, converter.file_mark(), is_export)
+    table, notes = _read(parser, converter, answers)
 
-    table = observations(cells, converter.convert(cells, as_text), converter.notes, kept)
-    if table.empty:
-        raise ValueError(f"There are no rows below the column names in {file.name}.")
-    codes = no_reading_codes(table, converter.strays, kept)
-    table = converter.settle(table, codes, layout.sample)
-    if layout.has_row_names and table["column 1"].dtype.kind == "i":
-        del table["column 1"]
-    table = (unguard(table, facts) if is_export else table).reset_index(drop=True)
-    table.attrs = _record(file, layout, converter) | {
+    def read_again() -> tuple[pd.DataFrame, pd.DataFrame]:
+        from_memory = replace(parser, file=replace(file, path=None))
+        cells = from_memory.parse(set(layout.sample))
+        return _read(from_memory, converter, answers)[0], unguard(cells, facts)
+
+    name = FileName(file.name)
+    name.read_again = read_again
+    if totals := [note for note in notes if note.startswith("Skipped total")]:
+        warnings.warn(f"{totals[0]} They sum up or average other rows.", stacklevel=2)
+    cell_units = {column: unit for column, unit in converter.units.items() if unit}
+    units = {
+        column: unit for column, unit in zip(layout.sample, layout.units, strict=False) if unit
+    }
+    table = table.reset_index(drop=True)
+    table.attrs = {
+        "file": name,
+        "encoding": file.encoding,
         "encoding_guessed": not (encoding or (file.encoding or "utf").startswith("utf")),
-        "codes": codes,
+        "sheet": file.sheet,
+        "sheets": list(file.sheets),
+        "separator": layout.separator,
+        "decimal": decimal or "".join(sorted(converter.marks_seen)) or ".",
+        "dayfirst": dayfirst,
+        "header_line": layout.header_line,
+        "comments": layout.comments,
+        "units": units | cell_units,
+        "cell_units": cell_units,
+        "notes": notes,
+        "text": sorted(answers.text),
+        "missing": answers.entries["missing"],
+        "keep": answers.entries["keep"],
     }
     return table
 
 
-def _record(file: Text, layout: Layout, converter: Converter) -> dict[Any, Any]:
-    """What each step has decided."""
-    units = zip(layout.sample, layout.units, strict=False)
-    return {
-        "file": file.name,
-        "encoding": file.encoding,
-        "sheet": file.sheet,
-        "sheets": list(file.sheets),
-        "separator": layout.separator,
-        "decimal": converter.decimal or "".join(sorted(converter.marks_seen)) or ".",
-        "header_line": layout.header_line,
-        "comments": layout.comments,
-        "units": {name: unit for name, unit in units if unit},
-        "misfits": converter.misfits,
-        "notes": converter.notes,
-    }
+def _read(parser: Parser, converter: Converter, answers: Answers) -> tuple[pd.DataFrame, list[str]]:
+    """The table, with rows labelled by their line, and notes on what was skipped or decided."""
+    layout = parser.layout
+    cells = parser.parse(answers.text)
+    check_size(len(cells), 0)
+    no_rows = ValueError(f"There are no rows below the column names in {parser.file.name}.")
+    if cells.empty:
+        raise no_rows
+    texts = [str(name) for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
+    for name in [] if converter.marks_seen else texts:
+        converter.look_at(cells[name].dropna().iloc[-2_000:])
+    table = cells.copy(deep=False)
+    for name in texts:
+        if name not in answers.text:
+            table[name] = converter.convert(cells[name], answers.given("missing", name))
+
+    skipped = lines_to_skip(cells, table, parser.is_export or "totals" in answers.given("keep"))
+    notes = []
+    for kind, count in Counter(skipped.values()).items():
+        first = min(line for line in skipped if skipped[line] == kind)
+        notes.append(f"Skipped {kind} lines: {count:,}, from line {first:,}.")
+    if skipped:
+        table = table.drop(index=list(skipped))
+    if table.empty:
+        raise no_rows
+
+    for name, column in list(table.items()):
+        name = str(name)
+        strays = converter.strays.get(name, column[:0]).drop(list(skipped), errors="ignore")
+        if layout.named and name not in list(layout.sample)[: layout.named]:
+            if column.count() or len(strays):
+                raise misfit(cells[name][table.index].first_valid_index(), "more")
+            del table[name]
+        elif len(strays):
+            table[name] = (
+                cells[name]
+                .str.strip()
+                .mask(cells[name].isin(["", *answers.given("missing", name)]))
+                .infer_objects()
+            )
+            converter.units.pop(name, None)
+            notes.append(
+                f"{name!r} is kept as text, for {strays.iloc[0]!r} in line {strays.index[0]:,}."
+            )
+        elif column.dtype.kind in "iuf":
+            marks = to_floats(answers.given("missing", name), ".")
+            if marks:
+                table[name] = column.mask(column.isin(marks))
+            if (skipped or name in texts) and _is_whole(
+                table[name], layout.sample[name], converter.file_mark() or "."
+            ):
+                table[name] = column.astype("int64")
+        elif column.dtype.kind == "M" and column.count():
+            line = column.last_valid_index()
+            day = column[line]
+            notes.append(f"In {name!r}, {cells[name][line]} is read as {day.day} {day:%B %Y}.")
+        else:
+            table[name] = column.infer_objects()
+    if layout.has_row_names and table["column 1"].dtype.kind == "i":
+        del table["column 1"]
+    return unguard(table, parse_facts(layout.comments)), notes
 
 
-def _listed(name: str, items: Any) -> list[str]:
-    listed = list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
-    if not all(isinstance(item, str | Real) for item in listed):
-        raise ValueError(f"{name} must be a list of words or numbers, not {items!r}.")
-    return list(map(as_written, listed))
+def _is_whole(column: pd.Series, written: list[str], mark: str) -> bool:
+    """Whether a column is floats only because of skipped lines, or because it was text."""
+    numbers = [cell for cell in written[:9] if re.search(r"\d", cell)]
+    has_marks = 2 * sum(mark in cell for cell in numbers) >= len(numbers)
+    return not has_marks and bool(((column % 1 == 0) & (column.abs() < 2**53)).all())
 
 
 def _check_options(**options: Any) -> None:
     for name, value in options.items():
         if name in ("encoding", "sheet"):
-            fits, wanted = isinstance(value, str), "a name in quotes"
+            fits = isinstance(value, str)
+            wanted = "a name in quotes"
         else:
             fits = np.isscalar(value) and value in CHOICES[name].values()
             wanted = " or ".join(map(repr, CHOICES[name].values()))

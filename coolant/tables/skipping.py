@@ -1,49 +1,40 @@
-"""Set aside the lines that are not observations: totals, comments, headings and footers."""
+"""Set aside the lines that are certainly not observations: remarks and exact totals."""
 
-import warnings
+import re
 
 import numpy as np
 import pandas as pd
 
-from coolant.tables.totals import stands_apart, summary_lines
+from coolant.tables.spelling import MISSING
+from coolant.tables.totals import exact_totals
+
+_REMARK = re.compile(r"#|.*[ :]")
 
 
-def observations(
-    cells: pd.DataFrame, table: pd.DataFrame, notes: list[str], kept: list[str]
-) -> pd.DataFrame:
-    """`table`, which was converted from `cells`, without such lines. Adds a note of each kind."""
-
-    def without(kind: str, lines: list[int]) -> pd.DataFrame:
-        if not lines:
-            return table
-        notes.append(f"Skipped {kind} lines: {len(lines):,}, from line {lines[0]:,}.")
-        return table.drop(index=lines)
-
-    for kind, lines in _bare_lines(cells, table).items():
-        table = without(kind, lines)
-    if "totals" not in kept and (lines := summary_lines(table)):
-        table = without("total", lines)
-        warnings.warn(f"{notes[-1]} They sum up or average other rows.", stacklevel=3)
-    return table
-
-
-def _bare_lines(cells: pd.DataFrame, table: pd.DataFrame) -> dict[str, list[int]]:
-    """The lines with no number or date that are empty, comments, the names again, or remarks."""
-    bare = np.arange(len(table))
+def lines_to_skip(cells: pd.DataFrame, table: pd.DataFrame, keep_totals: bool) -> dict[int, str]:
+    """The kind of each such line, by its number. `table` was converted from `cells`."""
     valued = [name for name, dtype in table.dtypes.items() if dtype.kind in "iufM"]
+    bare = np.arange(len(table))  # the lines with no number and no date
     for name in valued:
-        if not len(bare := bare[table[name].array[bare].isna()]):
-            return {}
-    end = len(table) - np.count_nonzero(bare == np.arange(len(table) - len(bare), len(table)))
-    labels, labelled = table.iloc[:, :1], np.flatnonzero(table.iloc[:end, 0].notna())
-    found: dict[str, list[int]] = {"empty": [], "comment": [], "closing": []}
-    for at, row in zip(bare.tolist(), cells.iloc[bare].to_numpy(object), strict=True):
+        bare = bare[table[name].array[bare].isna()]
+    with np.errstate(all="ignore"):
+        totals = [] if keep_totals else exact_totals(table)
+    kinds = dict.fromkeys(table.index[totals], "total")
+
+    last_row = table.index.delete(bare).max()
+    has_labels = table.columns[0] not in valued[:-1]  # if so, a lone word may be a row with gaps
+    for line, row in zip(table.index[bare], cells.iloc[bare].to_numpy(object), strict=True):
         words = [cell.strip() if isinstance(cell, str) else "" for cell in row]
-        is_heading = at < end and not any(words[1:]) and table.columns[0] in valued[:-1]
+        is_heading = not has_labels and not any(words[1:]) and _REMARK.match(words[0])
+        above = kinds.get(line - 1)
         if not any(words):
-            found["empty"].append(table.index[at])
-        elif words[0].startswith("#" if valued else "# ") or words == list(cells) or is_heading:
-            found["comment"].append(table.index[at])
-        elif 1 < end <= at and words[0] and words[1:] and stands_apart(labels, at, labelled):
-            found["closing"].append(table.index[at])
-    return found
+            kinds[line] = "empty"
+        elif is_heading or words[0].startswith("# ") or words == list(cells):
+            kinds[line] = "comment"
+        elif line > last_row and words[0] and above in ("empty", "total", "closing"):
+            kinds[line] = "closing"
+        elif above == "empty" and len(valued) > 1 and len(set(words) - MISSING) == len(words):
+            raise ValueError(
+                f"A second table starts in line {line:,}. Save each table in a file of its own."
+            )
+    return kinds

@@ -1,13 +1,17 @@
 """Get the text of a table from a path, an upload, a gzip file or a workbook."""
 
+import codecs
 import csv
 import gzip
 import io
 import os
+import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -19,11 +23,13 @@ import python_calamine as calamine
 
 from coolant.core.settings import MAX_ROWS
 from coolant.files import FilePath
-from coolant.tables.spelling import AmbiguousError
+from coolant.tables.spelling import AmbiguousError, one_of
 
 Source = FilePath | bytes | bytearray | memoryview | IO[Any]
 
 MAX_BYTES = 500_000_000
+FEW_LINES = 20
+"""A sheet this short may be a page of notes."""
 ENCODINGS = {
     "UTF-8": "utf-8",
     "UTF-16": "utf-16",
@@ -42,7 +48,7 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 class Text:
     """A table's text, and where it came from."""
 
-    content: str
+    utf8: bytes
     name: str
     encoding: str | None = None
     sheet: str | None = None
@@ -50,37 +56,58 @@ class Text:
     path: Path | None = None
     """The file itself, if it holds just this text in UTF-8."""
 
+    @property
+    def content(self) -> str:
+        """The text itself."""
+        return self.utf8.decode()
+
 
 def read_text(source: Source, encoding: str | None, sheet: str | None) -> Text:
     """The text in `source`. A workbook's sheet comes back as tab-separated text."""
     name, raw = _fetch(source)
     if isinstance(raw, str):
-        return Text(raw.removeprefix("\ufeff"), name)
+        return Text(raw.removeprefix("\ufeff").encode(), name)
     path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     if raw.startswith(b"\x1f\x8b"):
-        raw, path = _unzip(name, raw), None
+        raw = _unzip(name, raw)
+        path = None
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # how .xlsx, .ods and .xls begin
         return _read_sheet(name, raw, sheet)
     pieces = np.array_split(np.frombuffer(raw, np.uint8), len(raw) // 1_000_000 + 1)
     if sum(np.count_nonzero(piece == ord("\n")) for piece in pieces) > MAX_ROWS + 1_000:
         raise ValueError(f"{name} is past the limit of {MAX_ROWS:,} rows. Use fewer rows.")
+
+    is_ascii = raw.isascii()
+    encoding = encoding or ("utf-8" if is_ascii else _likely_encoding(raw))
+    utf8 = raw if is_ascii and encoding == "utf-8" else _as_utf8(raw, encoding)
+    if utf8 is None or b"\0" in utf8[:100]:
+        working = {
+            label: other
+            for label, other in ENCODINGS.items()
+            if b"\0" not in (_as_utf8(raw, other) or b"\0")[:100]
+        }
+        fault = f"{name} cannot be read as {encoding or 'text'}."
+        if not working:
+            raise ValueError(f"{fault} Save it as .xlsx or CSV.")
+        raise AmbiguousError(f"{fault} Which encoding does it have?", one_of("encoding", working))
+    if re.match(rb"(?i)\s*<(!doctype|html|table|\?xml|meta|head)\b", utf8):
+        raise ValueError(f"{name} is a web page or XML. Open it, and save it as .xlsx or CSV.")
+    is_plain = path is not None and encoding == "utf-8" and path.is_file()
+    return Text(utf8, name, encoding, path=path if is_plain else None)
+
+
+def _likely_encoding(raw: bytes) -> str | None:
     # Digits, repeats and lines of plain ASCII tell no code page from another, and only dilute.
-    every: Iterable[bytes] = () if raw.isascii() else io.BytesIO(raw)
-    lines = b"".join(islice((line for line in every if not line.isascii()), 1_000))
+    lines = b"".join(islice((line for line in io.BytesIO(raw) if not line.isascii()), 1_000))
     letters = b"\n".join(dict.fromkeys(lines.translate(None, b"0123456789").split(b"\n")))
     known = [*ENCODINGS.values(), "utf-8-sig"]
-    encoding = (
-        encoding or chardet.detect(letters, include_encodings=known, compat_names=False)["encoding"]
-    )
-    try:
-        content = raw.decode(str(encoding)).removeprefix("\ufeff")
-    except (LookupError, ValueError):
-        content = "\0"
-    if "\0" in content[:100]:
-        question = f"{name} cannot be read as {encoding or 'text'}. Which encoding does it have?"
-        raise AmbiguousError(question, "encoding", ENCODINGS)
-    is_plain = path is not None and encoding == "utf-8" and path.is_file()
-    return Text(content, name, encoding, path=path if is_plain else None)
+    return chardet.detect(letters, include_encodings=known, compat_names=False)["encoding"]
+
+
+def _as_utf8(raw: bytes, encoding: str | None) -> bytes | None:
+    with suppress(LookupError, ValueError):
+        return raw.decode(str(encoding)).encode().removeprefix(codecs.BOM_UTF8)
+    return None
 
 
 def _fetch(source: Source) -> tuple[str, bytes | str]:
@@ -126,25 +153,42 @@ def _read_sheet(name: str, raw: bytes, sheet: str | None) -> Text:
         _check_size(f"{name}, unpacked,", sum(member.file_size for member in members))
         book = calamine.load_workbook(io.BytesIO(raw))
         visible = calamine.SheetVisibleEnum.Visible
-        shown = {each.name: each.name for each in book.sheets_metadata if each.visible == visible}
-        if sheet not in book.sheet_names and (sheet is not None or not shown):
-            raise AmbiguousError(f"{name} has no sheet {sheet!r}. Which is meant?", "sheet", shown)
+        shown = [each.name for each in book.sheets_metadata if each.visible == visible]
+        title = _only_table(name, book, shown) if sheet is None else sheet
+        if title not in book.sheet_names:
+            raise _which_sheet(f"{name} has no sheet {sheet!r}.", shown)
         is_ods = any(member.filename == "content.xml" for member in members)
-        for title in shown if sheet is None else [sheet]:
-            found = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
-            if found.width > 1:  # not an empty sheet, or a cover with a few lines of text
-                break
+        found = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
         merged = list(_merged_in_ods(raw, title)) if is_ods else found.merged_cell_ranges
     except (zipfile.BadZipFile, calamine.CalamineError, ElementTree.ParseError):
         raise ValueError(
             f"{name} is not a readable workbook. Save it as .xlsx or CSV, with no password."
         ) from None
-    rows, text = found.to_python(skip_empty_area=False), io.StringIO()
+    rows = found.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in merged:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
+    text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows(map(_beyond_doubt, row) for row in rows)
-    return Text(text.getvalue(), name, None, found.name, tuple(shown))
+    return Text(text.getvalue().encode(), name, None, title, tuple(shown))
+
+
+def _only_table(name: str, book: calamine.CalamineWorkbook, shown: list[str]) -> str:
+    """The first sheet with two columns, unless it may be a page of notes before the table."""
+    sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
+    tables = (sheet for sheet in sheets if sheet.width > 1)
+    first = next(tables, None)
+    if first is None:
+        return (shown or book.sheet_names)[0]
+    if first.height < FEW_LINES and any(other.height > first.height for other in tables):
+        fact = f"The sheet {first.name!r} of {name} has only {first.height} lines."
+        raise _which_sheet(fact, shown)
+    return first.name
+
+
+def _which_sheet(fact: str, shown: list[str]) -> AmbiguousError:
+    choices = {title: title for title in shown}
+    return AmbiguousError(f"{fact} Which sheet holds the table?", one_of("sheet", choices))
 
 
 def _merged_in_ods(raw: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
@@ -165,6 +209,9 @@ def _merged_in_ods(raw: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], tu
 
 def _beyond_doubt(cell: object) -> object:
     """A stored number 1.234 becomes 1.2340, so that its point is never taken for thousands."""
+    if isinstance(cell, timedelta):  # as a spreadsheet shows it: 27:00:00, not "1 day, 3:00:00"
+        hours, rest = divmod(cell, timedelta(hours=1))
+        return f"{hours}{str(rest)[1:]}"
     if not isinstance(cell, float):
         return cell
     text = repr(cell).removesuffix(".0")

@@ -1,74 +1,110 @@
-"""The ways in which people write numbers, dates and missing values."""
+"""The ways in which people write numbers and gaps, and the error for what a table leaves open."""
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from statistics import mode
 from typing import Any
 
 MISSING = frozenset(
     spelling
     for mark in (
         *("", "-", "--", "---", "–", "—", "?", ".", "..", "NA", "N/A", "n.a.", "NaN", "NaT"),
-        *("<NA>", "null", "none", "nil", "missing", "\\N", "#N/A", "#NV", "#Н/Д", "#YOK"),
+        *("<NA>", "null", "missing", "\\N", "#N/A", "#NV", "#Н/Д", "#YOK"),
         *("#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"),
     )
     for spelling in (mark, mark.lower(), mark.upper(), mark.title())
 )
+"""Among numbers these can only be gaps. "nil" and "none" are not here: they may mean zero."""
 TRUTHS = {"true": True, "false": False}
-
-GAPS = " '’\u00a0\u2009\u202f"  # between thousands, whichever the decimal mark
-OTHER = {".": ",", ",": "."}
-
-
-def _number(mark: str) -> re.Pattern[str]:
-    other = OTHER[mark]
-    in_threes = rf"[1-9]\d{{0,2}}(?:[{other}{GAPS}]\d{{3}})+"
-    indian = rf"[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}}"
-    whole = rf"\d+|{in_threes}|{indian}"
-    digits = rf"(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+"
-    return re.compile(rf"[-+−–]?(?:(?:{digits})(?:[eE][-+−]?\d+)?|(?i:inf|infinity))", re.ASCII)
-
-
-NUMBER = {mark: _number(mark) for mark in OTHER}
-"""For each decimal mark, the pattern of a number."""
-PLAIN = {mark: str.maketrans(f"{mark}−–", ".--", other + GAPS) for mark, other in OTHER.items()}
-"""For each decimal mark, the translation into Python's spelling."""
 CODE = re.compile(r"0\d+|\d{16,}")
 """Digits that would change on becoming a number, such as the station 047401."""
 
-LANGUAGES = (
-    *("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb"),
-    *("fi", "pl", "cs", "hu", "ro", "tr", "el", "uk", "ru", "id"),
+OTHER_MARK = {".": ",", ",": "."}
+GROUPING = " '’\u00a0\u2009\u202f"
+"""What may stand between thousands, whichever the decimal mark."""
+
+
+def _number_pattern(mark: str) -> re.Pattern[str]:
+    other = OTHER_MARK[mark]
+    in_threes = rf"[1-9]\d{{0,2}}(?:[{other}{GROUPING}]\d{{3}})+"
+    indian = rf"[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}}"
+    digits = rf"(?:\d+|{in_threes}|{indian})(?:[{mark}]\d*)?|[{mark}]\d+"
+    return re.compile(rf"[-+−–]?(?:(?:{digits})(?:[eE][-+−]?\d+)?|(?i:inf|infinity))", re.ASCII)
+
+
+NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
+"""For each decimal mark, the pattern of a number."""
+_AS_PYTHON = {mark: str.maketrans(f"{mark}−–", ".--", OTHER_MARK[mark] + GROUPING) for mark in ".,"}
+_SYMBOL = r"[%‰€$£¥₺₴₹₽]|R\$"
+_WITH_UNIT = re.compile(
+    rf"([-+−]?)({_SYMBOL}|)\s?"  # -$5 and %40,5
+    rf"([-+−]?[.,]?\d(?:[\d.,{GROUPING}]*\d)?)\s?"
+    rf"({_SYMBOL}|°[CF]?|(?<=\s)[^\W\d]\S{{0,7}}"  # after a space, any short word
+    r"|[µmckM]?(?:m|g|l|W|Wh|J|Pa|bar|V|Hz)(?:[²³]|/\w+)?|kn|rpm|min|)"  # 12kg, but not 1st or 5B
 )
-"""Those in which a month may be named. No two of them use one word for different months."""
-_MONTH, _DAY, _YEAR = r"[^\W\d_]{3,}\.?", r"\d\d?(?:st|nd|rd|th|\.)?", r"(?:\d{4}|\d\d)"
-DATE = re.compile(
-    r"(?i)(\d{4}[-/.年](?:0?\d|1[0-2])[-/.月]\d\d?日?"
-    rf"|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.){_YEAR}"
-    rf"|(?:[^\W\d]+,? )?(?:{_DAY}[- /]?{_MONTH}|{_MONTH} {_DAY}),?[- /]?{_YEAR}"
-    rf"|\d{{4}}[-/](?:0\d|1[0-2])|(?:(?:0\d|1[0-2])[-/]|{_MONTH}[- ])[12]\d{{3}})"
-    r"(?:,?[T ]+(\d\d?:\d\d.*))?"
-)
-"""A day or a month, and then any time of day. `is_date` also checks the month's name."""
+
+Arguments = Mapping[str, Any]
 
 
 class AmbiguousError(ValueError):
-    """A `question` that a file leaves open, and that one `argument` of `read_table` settles.
+    """A `question` that a table leaves open.
 
-    `choices` has a label for each value that would answer it.
+    `answers` has a label for each answer, and the argument that gives it to the function that
+    asked: `{"a real value": {"keep": [600]}}`. If the question is how dates are written,
+    `date_column` names their column, and any format of the user's own is an answer too.
     """
 
-    def __init__(self, question: str, argument: str, choices: Mapping[str, Any]) -> None:
-        super().__init__(question, argument, choices)
-        self.question, self.argument, self.choices = question, argument, dict(choices)
+    def __init__(
+        self, question: str, answers: Mapping[str, Arguments], date_column: str | None = None
+    ) -> None:
+        super().__init__(question, answers, date_column)
+        self.question = question
+        self.answers = dict(answers)
+        self.date_column = date_column
+
+    @property
+    def argument(self) -> str:
+        """The argument of the first answer."""
+        return next((name for answer in self.answers.values() for name in answer), "dates")
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """A label for each value of that argument."""
+        name = self.argument
+        return {label: answer[name] for label, answer in self.answers.items() if name in answer}
 
     def __str__(self) -> str:
-        ways = [f"{self.argument}={value!r} for {label}" for label, value in self.choices.items()]
-        return f"{self.question} Pass {', or '.join(ways[:5])}{', …' if ways[5:] else '.'}"
+        ways = [
+            f"{name}={value!r} for {label}"
+            for label, answer in self.answers.items()
+            for name, value in answer.items()
+        ]
+        if self.date_column is not None:
+            ways.append(
+                f"dates={{{self.date_column!r}: FORMAT}} with a format like '%d %m %Y %H:%M'"
+            )
+        return f"{self.question} Pass {', or '.join(ways)}."
+
+
+def one_of(argument: str, choices: Mapping[str, Any]) -> dict[str, Arguments]:
+    """The answers to a question that one argument settles."""
+    return {label: {argument: value} for label, value in choices.items()}
+
+
+def with_answer(arguments: Arguments, answer: Arguments) -> dict[str, Any]:
+    """Keyword arguments with one more answer. Lists and dictionaries keep the earlier ones."""
+    merged = dict(arguments)
+    for name, value in answer.items():
+        if isinstance(value, list):
+            value = [*merged.get(name, []), *value]
+        elif isinstance(value, dict):
+            value = merged.get(name, {}) | value
+        merged[name] = value
+    return merged
 
 
 def as_written(value: object) -> str:
-    """A value as text: −200, not −200.0."""
+    """A value as text: -200, not -200.0."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
@@ -77,42 +113,31 @@ def is_number(cell: str) -> bool:
     return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
 
 
-def is_date(cell: str) -> bool:
-    """Whether `cell` is a day or a month."""
-    found = DATE.fullmatch(cell)
-    return found is not None and named_month(found[1]) != 0
+def to_floats(cells: Iterable[str], mark: str) -> list[float]:
+    """Each cell as a number with this decimal mark, or else as NaN."""
+    fits = NUMBER[mark].fullmatch
+    joined = "\n".join([cell if fits(cell) else "nan" for cell in cells])
+    return list(map(float, joined.translate(_AS_PYTHON[mark]).split()))  # quicker than one by one
 
 
-def named_month(day: str) -> int | None:
-    """The number of the month that `day` names: None if it has no word, 0 if it has another."""
-    if not (words := re.findall(r"[^\W\d_]{3,}", day.lower())):
-        return None
-    return next((known[words[-1]] for known in map(_months, LANGUAGES) if words[-1] in known), 0)
+def without_unit(cells: list[str]) -> tuple[list[str], str]:
+    """The cells without the unit that most of them have, as in "6,46 €"; and that unit, or ""."""
+    units = [
+        found[2] + found[4] if found else "" for found in map(_WITH_UNIT.fullmatch, some(cells))
+    ]
+    unit = mode(units) if units else ""
+    if not unit:
+        return cells, ""
+    matches = zip(cells, map(_WITH_UNIT.fullmatch, cells), strict=True)
+    return [m[1] + m[3] if m and m[2] + m[4] == unit else cell for cell, m in matches], unit
 
 
-@cache
-def _months(language: str) -> dict[str, int]:
-    from babel.dates import get_month_names  # few files need it
-
-    return {
-        name.lower().rstrip("."): number
-        for width in ("wide", "abbreviated")
-        for context in ("format", "stand-alone")
-        for number, name in get_month_names(width, context, language).items()
-    }
+def some(cells: list[str]) -> list[str]:
+    """Up to 200 cells from all over a column: enough to tell what it holds."""
+    return cells[:: len(cells) // 200 + 1]
 
 
-def is_value(cell: str) -> bool:
-    """Whether `cell` is a number or a date."""
-    return is_number(cell) or is_date(cell)
-
-
-def is_word(cell: str) -> bool:
-    """Whether `cell` is neither a value nor the mark of a missing one."""
-    return cell not in MISSING and not is_value(cell)
-
-
-def decimal_votes(cells: Iterable[str]) -> list[str]:
-    """The mark of each cell that is a number with only one: 1,5 has a vote, but 1,234 has not."""
+def decimal_marks(cells: Iterable[str]) -> list[str]:
+    """The mark of each cell that is a number with only one: 1,5 has one, but 1,234 has not."""
     fits = ([mark for mark in NUMBER if NUMBER[mark].fullmatch(cell)] for cell in cells)
     return [marks[0] for marks in fits if len(marks) == 1]

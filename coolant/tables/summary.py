@@ -8,7 +8,6 @@ import pandas as pd
 from coolant.tables.columns import categories, holds_categories
 from coolant.tables.data import Data
 from coolant.tables.layout import SEPARATORS
-from coolant.tables.spelling import as_written
 
 _KINDS = {"i": "numbers", "u": "numbers", "f": "numbers", "b": "true or false", "M": "dates"}
 _MARKS = {".": "decimal point", ",": "decimal comma", ",.": "both decimal marks"}
@@ -60,10 +59,8 @@ def remarks(table: pd.DataFrame) -> list[str]:
         found.append(f"Other sheets: {others}.")
     if above := read.get("comments"):
         found.append(f"Lines skipped above the names: {len(above):,}, such as {above[0][:60]!r}.")
-    if read.get("units"):
+    if read.get("units") != read.get("cell_units"):
         found.append("The line below the names is read as units.")
-    for name, codes in read.get("codes", {}).items():
-        found += [f"In {name!r}, {as_written(code)} is read as no reading." for code in codes]
     return found + read.get("notes", [])
 
 
@@ -105,6 +102,10 @@ def left_out_summary(data: Data) -> pd.DataFrame:
     for reason, count in data.left_out["reason"].value_counts().head(10).items():
         rows = data.left_out["row"][data.left_out["reason"] == reason]
         found.append(
-            [reason, f"{count:,}", ", ".join(map(str, rows.head(5))) + ", …" * (count > 5)]
+            [
+                reason,
+                f"{count:,}",
+                ", ".join(map(str, rows.head(5))) + (", ..." if count > 5 else ""),
+            ]
         )
     return pd.DataFrame(found, columns=["reason", "rows", "which"])

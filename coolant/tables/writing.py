@@ -87,7 +87,7 @@ def stored_facts(table: pd.DataFrame, kind: str, version: int = 1) -> dict[str, 
     """The facts that `write_table` put above a table, if it is of this kind and not too new."""
     facts, name = parse_facts(table.attrs.get("comments", [])), table.attrs.get("file", "The table")
     if facts.get("format") != f"coolant-{kind}" or not isinstance(facts.get("version"), int):
-        raise ValueError(f'{name} lacks the lines # format: "coolant-{kind}" and # version: ….')
+        raise ValueError(f'{name} lacks the lines # format: "coolant-{kind}" and # version: N.')
     if facts["version"] > version:
         raise ValueError(f"{name} comes from a newer Coolant. Upgrade Coolant to open it.")
     return facts
@@ -106,6 +106,8 @@ def parse_facts(comments: list[str]) -> dict[str, Any]:
 
 def unguard(table: pd.DataFrame, facts: Mapping[str, Any]) -> pd.DataFrame:
     """A table that `write_table` wrote, without the apostrophes that it added."""
+    if not str(facts.get("format")).startswith("coolant-"):
+        return table
     added = "^'|" + _RISKY_INSIDE.format("'") if facts.get("inner apostrophes") else "^'"
     return _with_text(table, lambda cell: re.sub(added, "", cell))
 

@@ -6,7 +6,8 @@ import pytest
 from babel.dates import get_month_names
 
 from coolant import load, read_table, split
-from coolant.tables.spelling import LANGUAGES, AmbiguousError, named_month
+from coolant.tables.dates import LANGUAGES, named_month
+from coolant.tables.spelling import AmbiguousError
 from tests import FIXTURES
 
 pytestmark = pytest.mark.filterwarnings("ignore:Skipped total lines")
@@ -289,7 +290,7 @@ def test_a_file_gives_the_table_that_is_meant(name):
 
 
 def test_no_language_takes_a_month_of_another():
-    for language in LANGUAGES:
+    for language in LANGUAGES.split():
         for width in ("wide", "abbreviated"):
             for number, name in get_month_names(width, "format", language).items():
                 assert named_month(name) in (number, None), (language, name)

@@ -1,0 +1,77 @@
+"""A few plain rules for what is worth a question. None of them changes anything."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from coolant.core.checks import Array
+
+_NINES = re.compile(r"-?9\.?9[9.]*")
+_OVERFLOWS = (6999, 7999, 32767, 32768, 65535, 2147483647, 2147483648)
+"""Where Campbell's loggers and the types of integer end, with either sign."""
+_HUGE = 1e30
+"""No measurement is so large. netCDF and many instruments fill gaps with such numbers."""
+MANY_COPIES = 0.2
+"""The share of rows from which copies would visibly improve a score."""
+
+
+def likely_codes(values: Array) -> Iterator[float]:
+    """The values at either end of a column that may stand for "no reading", such as -200."""
+    different, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    while len(different) > 3:
+        for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+            if _is_likely_code(different[end], counts[end], different[rest], counts[rest]):
+                break
+        else:
+            return
+        yield float(different[end])
+        different = different[rest]
+        counts = counts[rest]
+
+
+def _is_likely_code(value: float, count: int, others: Array, counts: Array) -> bool:
+    """`others` are the other values, sorted and each once, and `counts` how often each comes."""
+    gap = max(others[0] - value, value - others[-1])
+    # Another code may lie at the far end, so the width leaves that one value out.
+    width = np.ptp(others[:-1] if value < others[0] else others[1:])
+    if abs(value) in _OVERFLOWS:
+        return count > 1 or gap > width
+    if abs(value) >= _HUGE:
+        return gap > 1000 * width
+    if _NINES.fullmatch(f"{value:.10g}"):
+        is_lone_code = value <= -99 or (value >= 99 and gap > 3 * width)
+        return gap > width / 2 and (count > 1 or is_lone_code)
+    if value < 0 <= others[0]:  # the only value below zero
+        return value <= -99 or (count > 2 and gap > 5 * np.median(np.diff(others[:10])))
+    # Zero is an engine at rest, and the settings of a planned experiment all repeat.
+    return value != 0 and count > 2 and gap > 3 * width and counts.min() == 1
+
+
+def are_too_many_copies(rows: pd.DataFrame) -> bool:
+    """Whether many rows repeat an earlier one, and far more than if the columns were shuffled."""
+    rows = rows.dropna()
+    columns = [
+        pd.util.hash_pandas_object(column, index=False).to_numpy() for _, column in rows.items()
+    ]
+    copies = _share_of_copies(columns)
+    if copies < MANY_COPIES:
+        return False
+    random = np.random.default_rng(0)
+    return _share_of_copies([random.permutation(column) for column in columns]) < copies / 10
+
+
+def _share_of_copies(columns: list[np.ndarray]) -> float:
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        hashes = 31 * hashes + column
+    return pd.Series(hashes).duplicated().mean() if len(hashes) else 0.0
+
+
+def starts_again(moments: Array) -> bool:
+    """Whether unsorted numbers mostly run one way down the file, and then jump back."""
+    steps = np.diff(moments)
+    rises = np.count_nonzero(steps > 0)
+    falls = np.count_nonzero(steps < 0)
+    return max(rises, falls) >= 3 * min(rises, falls)
