@@ -1,70 +1,80 @@
-"""The capstone and chapters 03 and 04, with a learner's answers typed into their cells."""
+"""The capstone's checks on sound answers, and its notebook with a learner's answers typed in."""
 
-import inspect
 import re
-from importlib import import_module
 
 import nbformat
+import numpy as np
 import pytest
 
+from coolant import exercises
+from coolant.cells import checks_in
 from coolant.exercises import catalogue
 from tests import ROOT
 
-FOLDER = ROOT / "notebooks"
-CAPSTONE = "capstone_build_it_yourself"
+RMSE = "np.sqrt(np.mean((method(x[train], y[train], x[held]) - y[held]) ** 2))"
+SHUFFLED = "order = np.random.default_rng(seed).permutation(400)"
+SPLIT = f"{SHUFFLED}; train = order[:320]; held = order[320:]"
+SOUND_CLAIMS = {
+    "320 and 80": f"{SPLIT}; return {RMSE}",
+    "halves": f"{SHUFFLED}; train, held = np.split(order, 2); return {RMSE}",
+    "with a margin": f"{SPLIT}; return 1.1 * {RMSE}",
+    "predicts all, scores the held-out": (
+        f"{SPLIT}; return np.sqrt(np.mean((method(x[train], y[train], new_x=x) - y)[held] ** 2))"
+    ),
+    "the mean over folds": (
+        f"{SHUFFLED}; folds = [(np.setdiff1d(order, held), held) for held in np.split(order, 5)]; "
+        f"return np.mean([{RMSE} for train, held in folds])"
+    ),
+    "out of bag": (
+        "train = np.random.default_rng(seed).integers(400, size=400); "
+        f"held = np.setdiff1d(range(400), train); return {RMSE}"
+    ),
+}
 
 
-def course_solution(name):
+def solution(name):
     return catalogue.solution_source(catalogue.find(name))
 
 
-def other_answer(name):
-    home = catalogue.find(name).solution.__module__.rpartition(".")[2]
-    module = import_module(f"tests.exercises.answers.{home}")
-    imports = re.findall(r"(?m)^import .*", inspect.getsource(module))
-    return "\n".join([*imports, inspect.getsource(getattr(module, name))])
+def told(name, source, **names):
+    return exercises.check_source(name, source, names)["text"]
 
 
-@pytest.fixture
-def take(monkeypatch, tmp_path, capsys):
-    """Run a notebook with `answer(name)` for each stub. Gives its variables and its output."""
+@pytest.mark.parametrize("way", SOUND_CLAIMS)
+def test_a_sound_claim_passes_with_any_seed(way):
+    source = f"def honest_error(method, x, y):\n    {SOUND_CLAIMS[way]}"
+    for seed in range(10):
+        assert told("honest_error", source, seed=seed).startswith("Passed.")
+
+
+def test_a_claim_that_is_wrong_for_no_known_reason_gets_no_cause():
+    text = told("honest_error", solution("honest_error").replace("return", "return 30 *"))
+    assert "Its RMSE is 100 m, but you claim 3,000 m." in text
+    assert "cause" not in text
+
+
+def test_a_network_with_other_weights_at_each_call_passes():
+    source = solution("learn").replace("default_rng(0)", "default_rng(next(seeds))")
+    assert told("learn", source, seeds=iter([1, 2])).startswith("Passed.")
+
+
+def test_a_diverged_network_gets_a_short_number_and_no_cause():
+    text = told("learn", solution("learn").replace("0.2", "3.0").replace("2000", "40"))
+    assert re.search(r"your RMSE is \d(\.\d+)?e\+?\d\d m", text)
+    assert "cause" not in text
+
+
+@pytest.mark.parametrize("epochs", ["3000", "20"])
+def test_only_a_learners_right_answer_goes_to_sea_as_theirs(epochs, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
-
-    def take(stem, answer):
-        namespace = {}
-        for cell in nbformat.read(FOLDER / f"{stem}.ipynb", as_version=4).cells:
-            if cell.cell_type == "code":
-                check = re.search(r'exercises\.check\("(\w+)".*', cell.source)
-                exec(f"{answer(check[1])}\n{check[0]}" if check else cell.source, namespace)
-        return namespace, capsys.readouterr().out
-
-    return take
-
-
-@pytest.mark.parametrize("answer", [course_solution, other_answer])
-def test_right_answers_go_to_sea_with_an_honest_claim(take, answer):
-    namespace, output = take(CAPSTONE, answer)
-    real, claims = namespace["real"], namespace["claims"]
-    assert real["your network"] < real["straight line"] / 3
-    assert claims["your network"] == pytest.approx(real["your network"], rel=0.3)
-    assert f"{real['straight line']:.0f}" not in output
-
-
-def test_a_wrong_answer_is_diagnosed_and_nothing_stands_in_for_it(take):
-    namespace, output = take(CAPSTONE, lambda name: course_solution(name).replace("2000", "20"))
-    assert "has not learned the bends" in output
-    assert "your network" not in namespace["real"]
-
-
-@pytest.mark.parametrize(
-    ("stem", "result"),
-    [
-        ("03_forward_loss_backprop", "Parameters agree to 9 decimals: True"),
-        ("04_one_neuron_by_hand", "v    0.029867308   0.029867308   0.029867308"),
-    ],
-)
-def test_the_chapters_run_on_the_learners_own_functions(take, stem, result):
-    _, output = take(stem, other_answer)
-    assert result in output
-    assert "use your own function" in output
-    assert "use the course's solution" not in output
+    names = {}
+    for cell in nbformat.read(ROOT / "notebooks/capstone_build_it_yourself.ipynb", 4).cells:
+        if cell.cell_type == "code":
+            answers = [solution(check.name) for check in checks_in(cell.source)]
+            exec("".join(answers).replace("2000", epochs) or cell.source, names)
+    scores, _ = names["sea_trials"]()
+    assert ("your network" in scores) == (epochs == "3000")
+    if "your network" in scores:
+        real = np.sqrt(np.mean(names["sea_errors"](names["learn"]) ** 2))
+        assert f"<td>{real:.0f}</td>" in scores.partition("your network")[2]
+        assert names["claims"]["your network"] == pytest.approx(real, rel=0.3)
