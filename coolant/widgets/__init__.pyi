@@ -14,7 +14,11 @@ from .field import field_explorer as field_explorer
 from .flattery import flattery_explorer as flattery_explorer
 from .generator import generator_explorer as generator_explorer
 from .head_to_head import head_to_head_explorer as head_to_head_explorer
-from .lab import last_lab_settings as last_lab_settings
+from .lab.choice import (
+    fix_choice as fix_choice,
+    last_lab_settings as last_lab_settings,
+    my_choice as my_choice,
+)
 from .landscape import landscape_explorer as landscape_explorer
 from .leak import leak_explorer as leak_explorer
 from .neurons import neurons_explorer as neurons_explorer

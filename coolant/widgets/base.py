@@ -76,6 +76,9 @@ class Panel(VBox):
         kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
         self.problem.value = notice(f"{kind}{error}", "error")
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: a widget, which shows in a notebook>"
+
     def _repr_html_(self) -> str:
         return as_html(self.still(), self.summary())
 
@@ -84,6 +87,8 @@ class Panel(VBox):
 
         In a single output, a saved notebook would prefer the widget even after its kernel ends.
         """
+        if self.runner.asked_to:  # its cell is being run again, and shows this same widget
+            self.runner.cancel()
         tie_to_cell(self)
         live = f"<style>{HIDE_DEAD_WIDGET}</style><script>{self.javascript}</script>"
         switch = f'<span data-of="{self.model_id}">{live}</span>'

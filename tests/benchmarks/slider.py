@@ -29,7 +29,7 @@ def panels(seed, surfaces):
     figure = plt.figure(figsize=(8.3, 5.6 if surfaces else 2.9))
     loss, fit = (figure.add_subplot(1 + surfaces, 2, place) for place in (1, 2))
     loss.semilogy(run.history, label=["training", "validation"])
-    loss.axhline(lab.shown.line_mse, linestyle="--", label="straight line")
+    loss.axhline(lab.shown.line_mse, linestyle="--", label="linear regression")
     loss.set(xlabel="epoch", ylabel="MSE (scaled units)", title="Loss while training")
     fit.axline((20, 20), slope=1)
     fit.plot(data.train.y, run.predict(data.train.x), ".", label="training")

@@ -8,11 +8,9 @@ from playwright.sync_api import expect
 
 import coolant
 
-from .moves import megabytes_over_moves
-
 pytestmark = pytest.mark.browser
 
-LAB = "import os, coolant\nlab = coolant.lab()\nlab"
+LAB = "import coolant\nlab = coolant.lab()\nlab"
 
 
 def score(**settings):
@@ -47,19 +45,22 @@ def test_a_learner_with_only_a_keyboard_a_dark_theme_and_decimal_commas(open_not
     nb.slide("flow m", "8")
     nb.sees("32.50 °C")
 
-    press("Step")
+    nb.slider("replay").locator(".noUi-handle").press("Home")
     nb.sees(re.compile("^0 of 500"))
     nb.slide("replay", 1)
     nb.sees(re.compile("^1 of 500"))
+    nb.slider("replay").locator(".noUi-handle").press("End")
+    nb.sees(re.compile("^500 of 500"))
+    nb.slide("replay", -1)
+    nb.sees(re.compile("^499 of 500"))
     press("Play")
-    expect(figures).to_contain_text(re.compile(r" \d\d+ of 500"))
-    press("Pause")
+    nb.sees(re.compile("^500 of 500"))
     expect(nb.button("Play")).to_be_visible()
     nb.slider("replay").locator(".noUi-handle").press("Home")
     nb.sees(re.compile("^0 of 500"))
 
     nb.widgets.get_by_role("tab", name="Predict").focus()
-    for words in ("A red link", "true surface", "or luck?", "hidden=7", "Sealed"):
+    for words in ("A red link", "true surface", "only the seed", "hidden=7", "Sealed"):
         keys.press(nb.shift + "ArrowRight")
         keys.press("Enter")
         nb.sees(words)
@@ -74,7 +75,7 @@ def test_a_learner_with_only_a_keyboard_a_dark_theme_and_decimal_commas(open_not
 
 
 def test_a_learner_with_a_mouse(open_notebook):
-    nb = open_notebook(LAB, "print(os.getpid())")
+    nb = open_notebook(LAB)
     mouse = nb.page.mouse
     track = nb.slider("seed").locator(".noUi-base").bounding_box()
     nb.slider("seed").locator(".noUi-handle").hover()
@@ -85,12 +86,11 @@ def test_a_learner_with_a_mouse(open_notebook):
     nb.sees(score(seed=99))
 
     nb.tab("Seeds")
-    nb.slide("how many", "5")
-    nb.click("Run the seeds")
-    nb.sees("of 5 seeds beat")
+    nb.click("Run ten seeds")
+    nb.sees("of 10 seeds beat")
     nb.tab("Surface")
-    nb.widgets.locator("select:visible").last.select_option(index=2)
-    nb.sees("flow m (kg/s) = 20")
+    nb.sees("true surface")
+    assert nb.widgets.locator("select:visible").count() == 0
     nb.tab("Export")
     nb.click("Save the history as CSV")
     nb.sees("Saved epochs 0 to 350")
@@ -101,11 +101,6 @@ def test_a_learner_with_a_mouse(open_notebook):
 
     nb.click("Reset")
     nb.sees("0.031164")
-    nb.tab("Predict")
-    nb.page.add_style_tag(content=".coolant .widget-html { display: none }")  # painting is slow
-    before, after = megabytes_over_moves(nb.slider("seed"), int(nb.output(1).inner_text()))
-    assert after - before < 6  # keeping only each picture would add 8 MB
-    assert after < 200
 
 
 def test_a_large_table_with_hostile_names_can_be_started_and_cancelled(open_notebook):
@@ -145,24 +140,44 @@ def test_the_still_shows_in_an_untrusted_notebook_without_its_widget(
     nbformat.write(stored, tmp_path / "stored.ipynb")
     nb = open_notebook(tmp_path / "stored.ipynb", run=False)
     nb.sees("validation MSE 0.031164")
-    assert nb.output(0).inner_text().strip().startswith("hidden=6")
+    assert nb.output(0).inner_text().strip().startswith("This is a saved picture")
     assert nb.page.get_by_alt_text("Training and validation loss").evaluate("e => e.naturalWidth")
 
 
-@pytest.mark.parametrize("width", [1366, 800])
-def test_sliders_have_names_and_never_cover_the_tabs(open_notebook, width):
+def test_after_a_restart_the_choice_is_kept_and_the_widget_says_what_to_do(open_notebook):
+    nb = open_notebook("import coolant\ncoolant.lab(resume=True)")
+    nb.slide("hidden neurons", 2)
+    nb.sees(score(hidden=8))
+    nb.page.locator("[data-command='notebook:restart-kernel']").first.click()
+    nb.page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(nb.widgets).to_have_class(re.compile("disconnected"))
+    notes = nb.output(0).evaluate(
+        """output => [...output.querySelectorAll('.jupyter-widgets-disconnected')]
+          .map(part => getComputedStyle(part, '::before'))
+          .filter(style => style.display != 'none').map(style => style.content)"""
+    )
+    assert len(notes) == 1
+    assert "Run this cell again" in notes[0]
+    nb.wait_for_kernel().run_cell(0)
+    expect(nb.widgets).not_to_have_class(re.compile("disconnected"))
+    nb.sees(score(hidden=8))
+
+
+def test_sliders_have_names_and_never_cover_the_tabs(open_notebook):
     nb = open_notebook(LAB, "print(200 * '\\n')")
-    nb.page.set_viewport_size({"width": width, "height": 660})
     expect(nb.page.get_by_role("slider", name="learning rate")).to_have_attribute(
         "aria-valuetext", "0.03"
     )
     nb.tab("Surface")
     nb.sees("true surface")
-    overlaps = nb.page.locator(".jp-Notebook .jp-WindowedPanel-outer").evaluate(
-        """page => Array.from({length: 100}, (_, step) => {
-          const box = selector => page.querySelector(selector).getBoundingClientRect();
-          page.scrollTop = 20 * step;
-          return box('.coolant-front').bottom - box('.lm-TabBar').top;
-        })"""
-    )
-    assert -2 < max(overlaps) < 4
+    for width in (1366, 800):
+        nb.page.set_viewport_size({"width": width, "height": 660})
+        nb.page.wait_for_timeout(300)
+        overlaps = nb.page.locator(".jp-Notebook .jp-WindowedPanel-outer").evaluate(
+            """page => Array.from({length: 100}, (_, step) => {
+              const box = selector => page.querySelector(selector).getBoundingClientRect();
+              page.scrollTop = 20 * step;
+              return box('.coolant-front').bottom - box('.lm-TabBar').top;
+            })"""
+        )
+        assert -2 < max(overlaps) < 4

@@ -1,7 +1,10 @@
 """The lab, driven from Python. `tests/browser/test_lab.py` drives it with keys and a mouse."""
 
 import asyncio
+import gc
 import re
+import shutil
+import tracemalloc
 from base64 import b64decode
 from dataclasses import replace
 from io import BytesIO
@@ -18,7 +21,7 @@ import coolant
 from coolant.tables.data import Rows
 from coolant.tables.writing import stored_facts
 from coolant.views.style import NEGATIVE, POSITIVE
-from coolant.widgets import last_lab_settings
+from coolant.widgets import fix_choice, last_lab_settings, my_choice
 from coolant.widgets.lab import recording
 from coolant.widgets.lab.inside import Cut, network_diagram, surfaces
 from tests import FIXTURES
@@ -52,6 +55,7 @@ def test_it_opens_on_the_published_run():
     assert "Training MSE 0.024146, validation MSE 0.031164" in lab.summary()
     assert "31 parameters" in lab.summary()
     assert "does not beat" in lab.screen.value
+    assert repr(lab).isascii()
     assert lab.run.history.equals(coolant.experiment().history)
 
 
@@ -136,7 +140,7 @@ def test_an_overflow_is_a_result_and_not_a_run():
         ({"learning_rate": 1e300}, "diverged at epoch 1"),
         ({"learning_rate": 1e150, "epochs": 1}, "diverged at epoch 1"),
         ({"learning_rate": 0.7}, "up as well as down"),
-        ({"learning_rate": 0.1, "epochs": 1000}, "beats the straight line"),
+        ({"learning_rate": 0.1, "epochs": 1000}, "beats linear regression"),
         ({"epochs": 0}, "does not beat"),
     ],
 )
@@ -158,37 +162,42 @@ def test_each_frame_has_the_weights_of_a_run_that_stopped_there(monkeypatch, roo
     assert shorter.settings == lab.run.settings
 
 
-def test_play_pause_and_step():
+def test_play_and_pause():
     async def story():
         lab = coolant.lab()
         await until_idle(lab.runner)
         lab.replay.play.click()
         assert (lab.replay.scrubber.value, lab.replay.play.description) == (0, "Pause")
         lab.replay.play.click()
-        lab.replay.step.click()
         await asyncio.sleep(0.1)
-        assert "1 of 350" in lab.screen.value
+        assert ">0 of 350" in lab.screen.value
         assert lab.replay.play.description == "Play"
+        lab.replay.scrubber.value = 330
+        lab.replay.play.click()
+        await until_idle(lab.replay._player)
+        assert "350 of 350" in lab.screen.value
 
     in_loop(story())
 
 
 def test_a_cancelled_run_keeps_the_last_result_and_carries_on_exactly(monkeypatch, tmp_path):
+    monkeypatch.setattr("coolant.widgets.runner.SLICE", 0)  # so that the first slice is one epoch
+    monkeypatch.setattr("coolant.widgets.runner.FIRST_SLICE", 0)
     monkeypatch.chdir(tmp_path)
 
     async def story():
         lab = coolant.lab(epochs=0)
-        lab.epochs.value = 50_000
+        lab.epochs.value = 20
         lab.runner.cancel_button.click()
         assert "Cancelled at epoch" in lab.screen.value
         assert (lab.run.settings.epochs, lab.can_report) == (0, False)
         tab(lab, "Export").save.click()
         saved = coolant.read_table("results/history.csv")
-        assert stored_facts(saved, "history", 1)["settings"]["epochs"] == len(saved) - 1 < 50_000
+        assert stored_facts(saved, "history", 1)["settings"]["epochs"] == len(saved) - 1 < 20
         assert f"epochs={len(saved) - 1}," in tab(lab, "Export").result.value
         lab.train_button.click()
         await until_idle(lab.runner)
-        assert lab.run.history.equals(coolant.experiment(epochs=50_000).history)
+        assert lab.run.history.equals(coolant.experiment(epochs=20).history)
 
     in_loop(story())
 
@@ -212,11 +221,11 @@ def test_a_network_past_the_limit_is_refused_in_the_widget(monkeypatch):
 
 def test_the_prediction_stands_beside_the_heat_balance():
     lab = coolant.lab()
-    assert "25.00 °C" in lab.predict.result.value
-    lab.predict.controls[1].value = 8
+    assert "25.00 °C" in tab(lab, "Predict").result.value
+    tab(lab, "Predict").controls[1].value = 8
     for expected in (lab.run.predict([[418, 8, 20]])[0], 32.5):
-        assert f"{expected:.2f} °C" in lab.predict.result.value
-    assert "outside the training range" in lab.predict.result.value
+        assert f"{expected:.2f} °C" in tab(lab, "Predict").result.value
+    assert "outside the training range" in tab(lab, "Predict").result.value
 
 
 def test_links_show_the_sign_and_the_size_of_each_weight():
@@ -253,6 +262,17 @@ def test_a_pinned_run_stays_until_it_is_unpinned():
     assert "inned" not in lab.screen.value
 
 
+def test_a_pin_during_a_replay_is_of_the_epoch_on_show():
+    lab = coolant.lab()
+    lab.replay.scrubber.value = 17
+    lab.pin()
+    lab.hidden.value = 2
+    shorter = coolant.experiment(epochs=17)
+    assert f"{shorter.validation_mse:.6f} at epoch 17." in lab.screen.value
+    x = lab.data.validation.x
+    np.testing.assert_array_equal(lab.shown.pinned.predict(x), shorter.predict(x))
+
+
 def test_the_seeds_are_real_runs_and_go_with_their_settings():
     lab = coolant.lab(epochs=20)
     tab(lab, "Seeds").go.click()
@@ -282,10 +302,10 @@ def test_a_saved_history_matches_its_fixture_and_replaces_nothing(tmp_path, monk
 @pytest.mark.parametrize(("inputs", "size"), [(1, 1e-9), (2, 1e12), (77, 1)])
 def test_any_number_of_inputs_in_any_unit(inputs, size):
     lab = coolant.lab(made_up([f"x{k}" for k in range(inputs + 1)], size=size), epochs=20)
-    lab.predict.pages.index = len(lab.predict.pages.options) - 1
-    last = lab.predict.controls[inputs - 1]
-    last.index = 0
-    assert lab.predict.chosen[-1] == last.value
+    page = tab(lab, "Predict")
+    page.controls[-1].index = 0
+    assert page.chosen[len(page.controls) - 1] == page.controls[-1].value
+    assert ("at their median" in page.result.value) == (inputs > 20)
     assert "heat balance" not in everything_shown(lab)
 
 
@@ -300,7 +320,7 @@ def test_hostile_column_names_stay_text():
     lab.open_report()
     assert "&lt;script&gt;" in everything_shown(lab)
     assert "<script>" not in everything_shown(lab) + lab._repr_html_()
-    assert "$" not in lab.predict.controls[0].description
+    assert "$" not in tab(lab, "Predict").controls[0].description
 
 
 def test_the_verdict_follows_the_replay():
@@ -342,6 +362,102 @@ def test_the_last_sound_choice_on_the_lessons_rows_is_kept():
     assert last_lab_settings() == {}
 
 
+def test_a_simple_lab_has_no_tabs_and_keeps_nothing():
+    coolant.lab().hidden.value = 8
+    simple = coolant.lab(simple=True)
+    simple.hidden.value = 2
+    assert simple.tabs not in simple.children
+    assert my_choice()["hidden"] == 8
+
+
+def test_a_lab_resumes_from_settings_that_an_earlier_release_kept(tmp_path):
+    (tmp_path / ".coolant-progress").mkdir()
+    shutil.copy(FIXTURES / "kept-v1.json", tmp_path / ".coolant-progress/kept-lab.json")
+    lab = coolant.lab(resume=True)
+    assert lab.run.settings == coolant.Settings(hidden=8) == coolant.Settings(**my_choice())
+    lab.reset()
+    assert lab.run.settings == coolant.Settings()
+
+
+@pytest.mark.parametrize("chose", [True, False])
+@pytest.mark.parametrize(
+    "look",
+    [
+        lambda lab: fix_choice(my_choice()),
+        lambda lab: lab.open_report(),
+        lambda lab: coolant.progress.count_look(lab.data.test.y),  # as an earlier release did
+    ],
+)
+def test_the_first_look_makes_the_choice_final(look, chose):
+    lab = coolant.lab()
+    if chose:
+        lab.hidden.value = 8
+    before = my_choice()
+    assert bool(before) == chose
+    look(lab)
+    lab.hidden.value = 2
+    lab.hidden.value = 3
+    assert my_choice() == fix_choice({"hidden": 5}) == before
+    assert last_lab_settings()["hidden"] == 3
+
+
+@pytest.mark.parametrize("ending", ["rest", "asked", "loop closes"])
+def test_a_drag_is_written_once_and_never_lost(monkeypatch, ending):
+    written = []
+    monkeypatch.setattr(coolant.progress, "keep", lambda _, kept: written.append(kept["seed"]))
+
+    async def story():
+        lab = coolant.lab(epochs=0)
+        for seed in range(5):
+            lab.seed.value = seed
+        assert written == []
+        while ending == "rest" and not written:
+            await asyncio.sleep(0.01)
+        if ending == "asked":
+            last_lab_settings()
+            assert written == [4]
+
+    in_loop(story())
+    assert written == [4]
+
+
+def test_moving_a_slider_leaves_nothing_behind():
+    lab = coolant.lab(epochs=5)
+
+    def memory_after_moves():
+        for seed in range(20):
+            lab.seed.value = seed
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        before, after = memory_after_moves(), memory_after_moves()
+    finally:
+        tracemalloc.stop()
+    assert after - before < 5 * len(lab.screen.value)  # keeping each picture would be 20 times
+
+
+def test_gaps_and_dates():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=500)})
+    table["load"] = random.uniform(1, 9, 500)
+    table["hull"] = random.choice(["clean", "foul"], 500)
+    table["fuel"] = 3 * table["load"] + table["date"].dt.day_of_week
+    table.loc[::7, "load"] = np.nan
+    table.loc[::11, "hull"] = None
+    lab = coolant.lab(coolant.split(table, ["date", "load", "hull"], "fuel", warn=False), epochs=50)
+    page = tab(lab, "Predict")
+    date, load, hull = page.controls
+    date.index += 3
+    case = {"date": pd.to_datetime([date.label]), "load": load.value, "hull": hull.label}
+    assert f"<td>{lab.run.predict(pd.DataFrame(case))[0]:.2f}</td>" in page.result.value
+    across, up = tab(lab, "Surface").children[1].children
+    for across.label, up.label in [("date", "load"), ("hull", "date"), ("date", "date")]:
+        assert "linear regression" in everything_shown(lab)
+    assert ">2020-01-0" in tab(lab, "Surface").result.value
+
+
 def test_early_stopping_decay_and_relu():
     settings = {"activation": "relu", "weight_decay": 0.01, "optimizer": "adam", "hidden": 20}
     lab = coolant.lab(made_up(["a", "b", "c"]), **settings, early_stopping=True)
@@ -362,9 +478,8 @@ def test_a_category_is_chosen_from_a_list(inputs):
     table["fuel"] = table["speed"] + 30 * (table["hull"] == "foul")
     lab = coolant.lab(coolant.split(table, inputs, "fuel"))
     for level in ("foul", "<new>", "clean"):
-        lab.predict.controls[0].value = level
-        case = pd.DataFrame(
-            {name: [lab.predict.controls[k].value] for k, name in enumerate(inputs)}
-        )
-        assert f"<td>{lab.run.predict(case)[0]:.1f}</td>" in lab.predict.result.value
+        page = tab(lab, "Predict")
+        page.controls[0].label = level
+        case = pd.DataFrame({"hull": [level], "speed": [page.controls[-1].value]})
+        assert f"<td>{lab.run.predict(case)[0]:.1f}</td>" in tab(lab, "Predict").result.value
     assert "hull = foul" in everything_shown(lab)

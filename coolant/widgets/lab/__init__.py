@@ -1,8 +1,8 @@
 """The training lab: four sliders that retrain a network, and ways to look at the result."""
 
+import math
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,19 +14,22 @@ from coolant.core.settings import Settings
 from coolant.runs.report import Report
 from coolant.runs.run import Run
 from coolant.tables.data import Data
-from coolant.views.svg import Picture, beside
+from coolant.views.markup import as_html
+from coolant.views.svg import beside
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, columns, notice, row, slider
 from coolant.widgets.lab import front
-from coolant.widgets.lab.probes import MapTab, PredictTab, network_page, surface_page
+from coolant.widgets.lab.choice import SLIDERS, fix_choice, last_lab_settings, remember
+from coolant.widgets.lab.inputs import input_tabs
 from coolant.widgets.lab.recording import OnShow, Recording
 from coolant.widgets.lab.replay import Replay
 from coolant.widgets.lab.results import ExportTab, ReportTab, SeedsTab
-from coolant.widgets.runner import Job, in_cell
+from coolant.widgets.runner import Job, advancing, in_cell
 
 EPOCHS = (0, 1, 5, 10, 20, 50, 100, 200, 350, 500, 1000, 2000, 5000, 10000, 20000, 50000, 100000)
-SLIDERS = ("hidden", "learning_rate", "epochs", "seed")
 LONGEST_WAIT = 1.5  # seconds, roughly, for which making a lab may hold up its cell
+# Rough costs of training, in seconds: of one update, and of one row in a neuron and in a weight.
+UPDATE_COST, NEURON_COST, WEIGHT_COST = 1e-5, 1e-8, 5e-10
 
 
 class Lab(Panel):
@@ -36,47 +39,48 @@ class Lab(Panel):
     report = traitlets.Instance(Report, allow_none=True, help="The test report, while it is open.")
     values = traitlets.Dict(read_only=True, help="What each slider is set to, by its name.")
 
-    def __init__(self, data: Data | None, start: Settings, test_report: bool) -> None:
-        self.shown = shown = OnShow(Recording(data, start))
+    def __init__(
+        self, data: Data | None, start: Settings, opening: Settings, test_report: bool, simple: bool
+    ) -> None:
+        self.shown = OnShow(Recording(data, opening))
         super().__init__()
-        self.data, self._start, self._moving_several = shown.data, start, False
-        self.hidden = slider("hidden neurons H", range(1, 33), start.hidden, str)
-        self.learning_rate = slider("learning rate η", front.RATES, start.learning_rate)
-        self.epochs = slider("epochs", EPOCHS, start.epochs)
-        self.seed = slider("seed", range(100), start.seed, str)
+        self.data = self.shown.data
+        self._start = start
+        self._remembers = self.shown.is_lesson and not simple
+        self._moving_several = False
+
+        self.hidden = slider("hidden neurons H", [*range(1, 33), start.hidden], opening.hidden, str)
+        rates = [*front.RATES, start.learning_rate]
+        self.learning_rate = slider("learning rate η", rates, opening.learning_rate)
+        self.epochs = slider("epochs", [*EPOCHS, start.epochs], opening.epochs)
+        self.seed = slider("seed", [*range(100), start.seed], opening.seed, str)
         self._sliders = {name: getattr(self, name) for name in SLIDERS}
         self.watch(self._retrain, *self._sliders.values())
-        self.set_trait("values", _on_sliders(start))
+        self.set_trait("values", _on_sliders(opening))
 
+        reset = self.button("Reset", self.reset, icon="undo")
         self._pin = self.button("Pin this run", self.pin, icon="thumb-tack")
         self._unpin = self.button("Unpin", self.unpin, layout={"display": "none"})
-        self.train_button = self.button(
-            "Train", self._train, icon="forward", button_style="primary"
-        )
-        buttons = [self.button("Reset", self.reset, icon="undo"), self._pin, self._unpin]
-        if shown.is_lesson and (last := last_lab_settings()):
-            earlier = _on_sliders(Settings(**last))
-            buttons.append(self.button("My last settings", lambda: self.set_values(earlier)))
+        self.train_button = self.button("Train", self._train, button_style="primary")
+        buttons = [reset] if simple else [reset, self._pin, self._unpin]
 
-        self.screen, self.replay = HTML().add_class("coolant-screen"), Replay(self, self._draw)
-        self.predict, self.seeds = PredictTab(self, shown), SeedsTab(self, shown)
-        pages = {
-            "Predict": self.predict,
-            "Network": MapTab(self, self.predict, network_page),
-            "Surface": MapTab(self, self.predict, surface_page),
-            "Seeds": self.seeds,
-            "Export": ExportTab(self, shown),
-            **({"Test report": ReportTab(self)} if test_report else {}),
-        }
-        self.tabs = Tab([*pages.values()], titles=[*pages])
-        self.watch(self._refresh_tab, self.tabs, trait="selected_index")
-        sliders = columns(*self._sliders.values()).add_class("coolant-front")
-        buttons += [self.train_button, self.runner]
-        self.lay_out(sliders, row(*buttons), self.screen, self.replay, self.tabs)
-        if _rough_seconds(shown.recording) < LONGEST_WAIT:
-            shown.recording.advance()
+        self.screen = HTML().add_class("coolant-screen")
+        self.replay = Replay(self, self._draw)
+        self.seeds = SeedsTab(self, self.shown)
+        self.tabs = Tab() if simple else self._make_tabs(test_report)
+        self.lay_out(
+            columns(*self._sliders.values()).add_class("coolant-front"),
+            row(*buttons, self.train_button, self.runner),
+            self.screen,
+            self.replay,
+            *([] if simple else [self.tabs]),
+        )
+
+        # A cell has no Cancel button, so there a long first run waits for a click on Train.
+        if _rough_seconds(self.shown.recording) < LONGEST_WAIT:
+            self.shown.recording.advance()
         self._settle()
-        if not (shown.recording.ended or in_cell()):  # a cell cannot be cancelled: wait for a click
+        if not self.shown.recording.finished and not in_cell():
             self._train()
 
     @property
@@ -91,21 +95,23 @@ class Lab(Panel):
 
     @property
     def looks(self) -> int:
-        """How often the learner has looked at these test rows, in any lab, cell or sitting."""
+        """How often the learner has looked at this test set, in any lab, cell or sitting."""
         return progress.looks(self.data.test.y)
 
     @property
     def can_report(self) -> bool:
-        """Whether the settings on the sliders have been trained to a sound end."""
-        now = self.shown.recording
-        return now.finished and not now.failure and now.settings == self.settings
+        """Whether the settings on the sliders have been trained to the end without diverging."""
+        recording = self.shown.recording
+        return recording.finished and not recording.failure and recording.settings == self.settings
 
     def open_report(self) -> Report:
-        """Score the test rows, and count the look. Changing a setting seals the report again."""
+        """Score the test set, and count the look. Changing a setting seals the report again."""
         if self.run is None or not self.can_report:
             raise ValueError("The test report needs a finished run that did not diverge.")
         if self.report is None:
             report = self.run.test_report()
+            if self.shown.is_lesson:
+                fix_choice(last_lab_settings())
             progress.count_look(self.data.test.y)
             self.report = report
             self._refresh_tab()
@@ -113,14 +119,7 @@ class Lab(Panel):
 
     def set_values(self, values: Mapping[str, object]) -> None:
         """Move several sliders, and train once. A value, or its text, must be on its slider."""
-        chosen = {}
-        for name, value in values.items():
-            if name not in SLIDERS:
-                raise ValueError(f"The lab has no slider {name!r}. It has {', '.join(SLIDERS)}.")
-            options = {str(it).removesuffix(".0"): it for _, it in self._sliders[name].options}
-            if (written := str(value).removesuffix(".0")) not in options:
-                raise ValueError(f"{written[:20]!r} is not a value of the slider for {name}.")
-            chosen[name] = options[written]
+        chosen = {name: self._option(name, value) for name, value in values.items()}
         self._moving_several = True
         for name, value in chosen.items():
             self._sliders[name].value = value
@@ -132,34 +131,59 @@ class Lab(Panel):
         self.set_values(_on_sliders(self._start))
 
     def pin(self) -> None:
-        """Keep this run in the pictures, to compare with the next."""
+        """Keep the run in the pictures, at the epoch on show, to compare with the next."""
         if not self.can_report:
             raise ValueError("Only a finished run that did not diverge can be pinned.")
-        self.shown.pinned, self._unpin.layout.display = self.run, None
+        self.shown.pinned = self.shown.run
+        self._unpin.layout.display = None
         self._draw()
 
     def unpin(self) -> None:
         """Take the pinned run away."""
-        self.shown.pinned, self._unpin.layout.display = None, "none"
+        self.shown.pinned = None
+        self._unpin.layout.display = "none"
         self._draw()
 
-    def still(self) -> Picture:
-        """The curves and the predictions, as they are on the screen."""
-        if self.runner.asked_to:  # its cell is being run again, and shows this same lab
-            self.runner.stop()
-            self._settle()
-        return self._picture
+    def stop(self) -> None:
+        """End all work under way: the training, the seeds and the replay."""
+        self.runner.cancel()
+        self.seeds.runner.stop()
+        self.replay.pause()
 
     def summary(self) -> str:
         """The settings, and how the run turned out."""
         run = self.shown.run
-        lines = [f"{run.settings.as_arguments()}: {run.network.parameters.size:,} parameters"]
+        lines = [f"{run.settings.as_arguments()}: {run.parameter_count:,} parameters"]
         if self.can_report:
             lines.append(
                 f"Training MSE {front.mse(run.train_mse)}, validation MSE "
                 f"{front.mse(run.validation_mse)}, validation RMSE {front.validation_rmse(run)}."
             )
-        return "\n".join([*lines, front.verdict(self.shown)[0]])
+        verdict, _ = front.verdict(self.shown)
+        return "\n".join([*lines, verdict])
+
+    def _repr_html_(self) -> str:
+        return as_html(self._picture, self.summary())
+
+    def _make_tabs(self, test_report: bool) -> Tab:
+        pages = input_tabs(self, self.shown)
+        pages["Seeds"] = self.seeds
+        pages["Export"] = ExportTab(self, self.shown)
+        if test_report:
+            pages["Test report"] = ReportTab(self)
+        tabs = Tab(list(pages.values()), titles=list(pages))
+        self.watch(self._refresh_tab, tabs, trait="selected_index")
+        return tabs
+
+    def _option(self, name: str, value: object) -> object:
+        """The value on a slider that `value` spells. A link to the site gives it as text."""
+        if name not in SLIDERS:
+            raise ValueError(f"The lab has no slider {name!r}. It has {', '.join(SLIDERS)}.")
+        written = str(value).removesuffix(".0")
+        for _, option in self._sliders[name].options:
+            if str(option).removesuffix(".0") == written:
+                return option
+        raise ValueError(f"{written[:20]!r} is not a value of the slider for {name}.")
 
     def _retrain(self) -> None:
         values = {name: control.value for name, control in self._sliders.items()}
@@ -182,71 +206,77 @@ class Lab(Panel):
         self.runner.start(self._training(self.shown.recording), on_cancel=self._settle)
 
     def _training(self, recording: Recording) -> Job:
-        recording.advance(self.runner.due)
-        while not recording.ended:
-            self.replay.load(0)
-            self._pin.disabled = True
-            if self.runner.frame_due():
-                self._draw()
-            yield recording.epoch / recording.settings.epochs
-            recording.advance(self.runner.due)
+        yield from advancing(recording, self._draw_progress)
         self._settle()
-        if self.can_report and self.shown.is_lesson:
-            progress.keep("lab", asdict(recording.settings))
+        if self._remembers and self.can_report:
+            remember(recording.settings)
+
+    def _draw_progress(self) -> None:
+        self.replay.load(0)
+        self._pin.disabled = True
+        self._draw()
 
     def _settle(self) -> None:
         """Show a run that has ended or been stopped."""
-        now = self.shown.recording
-        if self.can_report:
-            self.run = now.snapshot()
-        self.replay.load(now.last_frame)
+        recording = self.shown.recording
+        self.replay.load(recording.last_frame)
         self._draw()
         self._pin.disabled = not self.can_report
-        self.train_button.layout.display = "none" if now.ended else None
+        self.train_button.layout.display = "none" if recording.finished else None
+        if self.can_report:
+            self.run = recording.snapshot()
 
     @np.errstate(all="ignore")  # a diverged run overflows here too
     def _draw(self) -> None:
-        shown, now = self.shown, self.shown.recording
-        training = self.runner.busy and not now.ended
-        shown.frame = now.last_frame if training else self.replay.scrubber.value
-        last = now.settings.epochs if training or now.epoch == 0 else now.epoch
-        self._picture = beside(
-            front.loss_curves(shown, last), front.predicted_against_actual(shown)
-        )
+        shown = self.shown
+        recording = shown.recording
+        is_training = self.runner.busy and not recording.finished
+        shown.frame = recording.last_frame if is_training else self.replay.scrubber.value
+        last_epoch = recording.epoch
+        if is_training or last_epoch == 0:
+            last_epoch = recording.settings.epochs
+        curves = front.loss_curves(shown, last_epoch)
+        self._picture = beside(curves, front.predicted_against_actual(shown))
+
         page = front.key_numbers(shown.run) + self._picture.svg
-        if now.settings != self.settings:
-            page += notice(f"This is still the run of {now.settings.as_arguments()}.", "warning")
+        arguments = recording.settings.as_arguments()
+        if recording.settings != self.settings:
+            page += notice(f"This is still the run of {arguments}.", "warning")
+        elif is_training:
+            page += notice("Training…")
         else:
-            page += notice("Training…") if training else notice(*front.verdict(shown))
+            page += notice(*front.verdict(shown))
         if self._start != Settings(**_on_sliders(self._start)):
-            page += caption(f"All settings: {now.settings.as_arguments()}.")
-        if pinned := shown.pinned:
-            score = front.mse(pinned.validation_mse)
-            page += caption(f"Pinned: {pinned.settings.as_arguments()}. Validation MSE {score}.")
+            page += caption(f"All settings: {arguments}.")
+        if shown.pinned:
+            page += caption(front.pinned_words(shown.pinned))
         self.screen.value = page
         self._refresh_tab()
 
     @np.errstate(all="ignore")
     def _refresh_tab(self) -> None:
-        self.tabs.children[self.tabs.selected_index or 0].refresh()
+        if self.tabs.children:
+            self.tabs.children[self.tabs.selected_index or 0].refresh()
 
 
-def lab(data: Data | None = None, *, test_report: bool = True, **settings: Any) -> Lab:
+def lab(
+    data: Data | None = None,
+    *,
+    test_report: bool = True,
+    simple: bool = False,
+    resume: bool = False,
+    **settings: Any,
+) -> Lab:
     """The training lab, on `data` from `coolant.split` or on the lesson's rows.
 
     `settings` are those of `experiment`, and give the starting point. `lab.run` is the latest
-    finished run. With `test_report=False` there is no button for the test rows.
+    finished run. With `test_report=False` there is no button for the test set. A `simple` lab has
+    no tabs, and keeps no settings. With `resume`, the sliders open on `last_lab_settings()`.
     """
-    return Lab(data, Settings.named(**settings), test_report)
-
-
-def last_lab_settings() -> dict[str, Any]:
-    """For `experiment`: what the learner last chose in a lab on the lesson's rows, or {}."""
-    with suppress(ValueError):  # a damaged note
-        if kept := progress.kept("lab"):
-            usual, last = asdict(Settings()), asdict(Settings.named(**kept))
-            return {name: it for name, it in last.items() if name in SLIDERS or it != usual[name]}
-    return {}
+    start = Settings.named(**settings)
+    last = last_lab_settings() if resume else {}
+    opening = replace(start, **{name: last[name] for name in SLIDERS}) if last else start
+    return Lab(data, start, opening, test_report, simple)
 
 
 def _on_sliders(settings: Settings) -> dict[str, Any]:
@@ -255,7 +285,8 @@ def _on_sliders(settings: Settings) -> dict[str, Any]:
 
 def _rough_seconds(recording: Recording) -> float:
     """A guess from sizes, not from a clock, so that a notebook gives the same output anywhere."""
-    settings, rows = recording.settings, len(recording.data.train)
-    per_row = 1e-8 * sum(settings.layers) + 5e-10 * recording.model.network.parameters.size
-    updates = -(-rows // (settings.batch_size or rows))
-    return settings.epochs * (1e-5 * updates + rows * per_row)
+    settings = recording.settings
+    rows = len(recording.data.train)
+    updates = math.ceil(rows / (settings.batch_size or rows))
+    per_row = NEURON_COST * sum(settings.layers) + WEIGHT_COST * recording.model.parameter_count
+    return settings.epochs * (UPDATE_COST * updates + per_row * rows)

@@ -6,16 +6,17 @@ import numpy as np
 
 from coolant.cooling import LABELS, TARGET
 from coolant.core.checks import Array
+from coolant.core.formatting import number
 from coolant.runs.run import Run
 from coolant.tables.data import Rows
 from coolant.views.plot import Plot
-from coolant.views.scales import Axis, number
+from coolant.views.scales import Axis
 from coolant.views.style import GREY, INK, PURPLE, TRAIN, VALIDATION
 from coolant.views.svg import Picture, plain
 from coolant.widgets.lab.recording import OnShow
 
 RATES = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
-MOST_POINTS = 300  # of each part
+MOST_POINTS = 300  # of each set
 ABSURD = 1e15  # in scaled units: only a diverged run gets this far
 
 
@@ -26,9 +27,9 @@ def label(column: str) -> str:
 
 def mse(value: float) -> str:
     """Six decimals, as the lesson publishes them, unless that would hide the number."""
-    if not value < ABSURD:
-        return "too large"
-    return f"{value:.6f}" if 1e-5 <= value < 100 else number(value)
+    if 1e-5 <= value < 100:
+        return number(value, decimals=6)
+    return number(value) if value < ABSURD else "too large"
 
 
 def in_own_unit(value: float, run: Run, digits: int = 4) -> str:
@@ -37,8 +38,8 @@ def in_own_unit(value: float, run: Run, digits: int = 4) -> str:
     if not abs(value) < ABSURD * spread:
         return "too large"
     decimals = max(digits - 1 - math.floor(math.log10(spread)), 0)
-    written = f"{value:,.{decimals}f}" if abs(value) < 1e9 and decimals < 9 else number(value)
-    return written + " °C" * (run.target == TARGET)
+    written = number(value, decimals=decimals if decimals < 9 else None)
+    return f"{written} °C" if run.target == TARGET else written
 
 
 def validation_rmse(run: Run) -> str:
@@ -52,110 +53,129 @@ def key_numbers(run: Run) -> str:
         ("training MSE", mse(run.train_mse), TRAIN),
         ("validation MSE", mse(run.validation_mse), VALIDATION),
         ("validation RMSE", validation_rmse(run), VALIDATION),
-        ("parameters", f"{run.network.parameters.size:,}", "var(--line)"),
+        ("parameters", f"{run.parameter_count:,}", "var(--line)"),
         ("epoch", f"{run.kept_epoch:,} of {run.settings.epochs:,}", "var(--line)"),
     ]
-    tiles = (
+    tiles = "".join(
         f'<div style="border-color:{colour}">{name} <b>{plain(value)}</b></div>'
         for name, value, colour in figures
     )
-    return f'<div class="coolant-figures">{"".join(tiles)}</div>'
+    return f'<div class="coolant-figures">{tiles}</div>'
+
+
+def pinned_words(run: Run) -> str:
+    """Which run is pinned, and at which epoch."""
+    return (
+        f"Pinned: {run.settings.as_arguments()}. "
+        f"Validation MSE {mse(run.validation_mse)} at epoch {run.kept_epoch:,}."
+    )
 
 
 def verdict(shown: OnShow) -> tuple[str, str]:
     """How the run stands in the frame on show, and the kind of notice that suits it."""
-    now, run = shown.recording, shown.run
+    recording = shown.recording
+    run = shown.run
     wins = run.validation_mse < shown.line_mse
     words = (
-        f"The network {'beats' if wins else 'does not beat'} the straight line, "
+        f"The network {'beats' if wins else 'does not beat'} linear regression, "
         f"whose validation MSE is {mse(shown.line_mse)}."
     )
-    if shown.frame < now.last_frame:
+    if shown.frame < recording.last_frame:
         return f"Replay, at epoch {run.kept_epoch:,}. {words}", "info"
-    if epoch := now.failure.epoch if now.failure else now.diverged_at:
-        overflowed = now.failure and now.failure.overflowed
-        what = "overflowed" if overflowed else "shot up, and has not come back"
-        rate = run.settings.learning_rate
-        smaller = max((each for each in RATES if each < rate / 9.9), default=RATES[0])
-        return (
-            f"Training diverged at epoch {epoch:,}: the loss {what}. The steps are too long. "
-            f"Try a smaller η{f', such as {smaller:g}' if smaller < rate else ''}."
-        ), "warning"
-    if not now.ended and now.epoch == 0:
+    failure = recording.failure
+    diverged_at = failure.epoch if failure else recording.diverged_at
+    if diverged_at:
+        what = "overflowed" if failure and failure.overflowed else "shot up, and has not come back"
+        advice = _smaller_rate(run.settings.learning_rate)
+        return f"Training diverged at epoch {diverged_at:,}: the loss {what}. {advice}", "warning"
+    if not recording.finished and recording.epoch == 0:
         return "This run takes a while. Press Train to start it; you can cancel it.", "info"
-    if not now.ended:
-        return f"Cancelled at epoch {now.epoch:,}. Press Train to carry on.", "info"
+    if not recording.finished:
+        return f"Cancelled at epoch {recording.epoch:,}. Press Train to carry on.", "info"
     if run.settings.early_stopping:
         words += f" Early stopping kept the weights of epoch {run.kept_epoch:,}."
-    if _unsteady(run):
+    if _oscillates(run):
         return f"{words} The loss goes up as well as down: try a smaller η.", "warning"
     return words, "good" if wins else "info"
 
 
-def loss_curves(shown: OnShow, last: int) -> Picture:
-    """Training and validation loss up to epoch `last`: faint after the epoch on show."""
-    losses, epoch = shown.run.losses.T, shown.run.kept_epoch
-    pinned = shown.pinned.losses.T if shown.pinned else losses
-    across = Axis("epoch", 0, 1.02 * max(last, 1, pinned.shape[1] - 1))
-    heights = loss_axis(losses[:, 0].max(), losses, shown.line_mse, pinned)
-    plot = Plot(across, heights, "Loss while training", 440, 270)
-    steps, past = np.arange(losses.shape[1]), slice(epoch + 1)
-    for curve, colour, name in (
-        (losses[0], TRAIN, "training"),
-        (losses[1], VALIDATION, "validation"),
-    ):
-        if epoch < steps[-1]:
-            plot.line(steps[epoch:], curve[epoch:], colour, opacity=0.25)
-        plot.line(steps[past], curve[past], colour, name, 2.25)
+def loss_curves(shown: OnShow, last_epoch: int) -> Picture:
+    """Training and validation loss up to `last_epoch`: faint after the epoch on show."""
+    losses = shown.run.losses
+    epoch = shown.run.kept_epoch
+    pinned = shown.pinned.losses[: shown.pinned.kept_epoch + 1, 1] if shown.pinned else np.empty(0)
+    across = Axis("epoch", 0, 1.02 * max(last_epoch, len(pinned) - 1, 1))
+    up = loss_axis(losses[0].max(), losses, shown.line_mse, pinned)
+    plot = Plot(across, up, "Loss while training", 440, 270)
+    epochs = np.arange(len(losses))
+    train, validation = losses.T
+    for curve, colour, name in [(train, TRAIN, "training"), (validation, VALIDATION, "validation")]:
+        if epoch < epochs[-1]:
+            plot.line(epochs[epoch:], curve[epoch:], colour, opacity=0.25)
+        plot.line(epochs[: epoch + 1], curve[: epoch + 1], colour, name, width=2.25)
         plot.points([epoch], [curve[epoch]], colour, radius=3.5)
-    plot.level(shown.line_mse, INK, "straight line")
+    plot.level(shown.line_mse, INK, "linear regression")
     if shown.pinned:
-        plot.line(np.arange(pinned.shape[1]), pinned[1], PURPLE, "pinned", 1.5)
-        plot.level(shown.pinned.validation_mse, PURPLE, dash="2 4")  # or a short run would hide
+        plot.line(np.arange(len(pinned)), pinned, PURPLE, "pinned", width=1.5)
+        plot.level(pinned[-1], PURPLE, dash="2 4")  # or a short run would be hard to see
     return plot.picture(
         f"Training and validation loss up to epoch {epoch:,}, on a logarithmic scale, "
-        "with the straight line's validation loss as a level to beat."
+        "with the validation loss of linear regression as a level to beat."
     )
 
 
 def predicted_against_actual(shown: OnShow) -> Picture:
-    """Training and validation rows. The test rows are never drawn."""
-    data, target = shown.data, label(shown.data.target)
-    (x, y), (held_x, held_y) = _some(data.train), _some(data.validation)
-    actual = Axis.around(f"actual {target}", y, held_y, pad=0.08)
-    predicted = Axis(f"predicted {target}", actual.low, actual.high)
-    sampled = len(y) + len(held_y) < len(data.train) + len(data.validation)
-    plot = Plot(actual, predicted, "Predicted against actual" + sampled * " (a sample)", 390, 270)
-    plot.line([actual.low, actual.high], [actual.low, actual.high], GREY, width=1)
-    guesses = shown.run.predict(np.vstack([x, held_x]))
-    plot.points(y, guesses[: len(y)], TRAIN, "training", 2.4, 0.7)
-    plot.points(held_y, guesses[len(y) :], VALIDATION, "validation", 2.6, shape="square")
+    """The training and validation sets. The test set is never drawn."""
+    data = shown.data
+    target = label(data.target)
+    train_x, train_y = _sample(data.train)
+    held_x, held_y = _sample(data.validation)
+    actual = Axis.around(f"actual {target}", train_y, held_y, pad=0.08)
+    low, high = actual.low, actual.high
+    title = "Predicted against actual"
+    if max(len(data.train), len(data.validation)) > MOST_POINTS:
+        title += " (a sample)"
+    plot = Plot(actual, Axis(f"predicted {target}", low, high), title, 390, 270)
+    plot.line([low, high], [low, high], GREY, width=1)
+    predicted = shown.run.predict(np.vstack([train_x, held_x]))
+    for_train, for_held = np.split(predicted, [len(train_y)])
+    plot.points(train_y, for_train, TRAIN, "training", radius=2.4, opacity=0.7)
+    plot.points(held_y, for_held, VALIDATION, "validation", radius=2.6, shape="square")
     if shown.pinned:
-        plot.points(held_y, shown.pinned.predict(held_x), PURPLE, "pinned", 2)
-    if lost := np.sum(~((actual.low <= guesses) & (guesses <= actual.high))):
-        corner = actual.low + (actual.high - actual.low) * np.array([0.03, 0.95])
-        plot.note(corner[0], corner[1], f"{lost} off the scale", "start", font_style="italic")
+        plot.points(held_y, shown.pinned.predict(held_x), PURPLE, "pinned", radius=2)
+    unseen = len(predicted) - np.sum((low <= predicted) & (predicted <= high))
+    if unseen:
+        inset = 0.04 * (high - low)
+        plot.note(low + inset, high - inset, f"{unseen} off the scale", "start")
     return plot.picture(
-        f"Predicted against actual {target} for training and validation rows. "
+        f"Predicted against actual {target} for the training and validation sets. "
         "A perfect prediction lies on the diagonal."
     )
 
 
-def loss_axis(start: float, *losses: Array | list[float] | float) -> Axis:
+def loss_axis(start: float, *losses: Array | float) -> Axis:
     """A logarithmic axis that neither an explosion nor a perfect fit can stretch too far."""
-    near = (np.clip(part, start * 1e-7, start * 1e3) for part in losses)
+    near = [np.clip(part, start * 1e-7, start * 1e3) for part in losses]
     return Axis.around("MSE (scaled units)", *near, log=True)
 
 
-def _some(rows: Rows) -> tuple[Array, Array]:
-    step = -(-len(rows) // MOST_POINTS)
+def _smaller_rate(rate: float) -> str:
+    """Advise about a tenth of the learning rate, as a value that is on the slider."""
+    if rate <= RATES[0]:
+        return "Try a smaller η."
+    smaller = max((each for each in RATES if each < rate / 9.9), default=RATES[0])
+    return f"Try a smaller η, such as {smaller:g}."
+
+
+def _sample(rows: Rows) -> tuple[Array, Array]:
+    step = math.ceil(len(rows) / MOST_POINTS)
     return rows.x[::step], rows.y[::step]
 
 
-def _unsteady(run: Run) -> bool:
-    """Whether the later steps overshoot. Only plain descent must always lower the loss."""
-    settings, late = run.settings, run.losses[run.progress.epoch // 2 :, 0]
-    plain_descent = settings.optimizer == "sgd" and not (
-        settings.batch_size or settings.weight_decay
-    )
-    return plain_descent and bool(np.any(late[1:] > 1.001 * late[:-1] + 1e-12))
+def _oscillates(run: Run) -> bool:
+    """Whether the training loss rose in the second half of the run, when it never should."""
+    settings = run.settings
+    if settings.optimizer != "sgd" or settings.batch_size or settings.weight_decay:
+        return False  # with these, a rise is no sign of too large a learning rate
+    late = run.losses[run.progress.epoch // 2 :, 0]
+    return bool(np.any(late[1:] > 1.001 * late[:-1] + 1e-12))

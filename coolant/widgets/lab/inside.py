@@ -1,22 +1,25 @@
 """The lab's pictures of what a network has learned: its neurons, and its whole surface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from coolant.core.baselines import Predictor
 from coolant.core.checks import Array
+from coolant.core.formatting import number
 from coolant.core.threads import one_thread
 from coolant.runs.run import Run
 from coolant.views.plot import Plot
-from coolant.views.scales import Axis, number, raster
+from coolant.views.scales import Axis, raster
 from coolant.views.style import DIVERGING, GREY, INK, NEGATIVE, POSITIVE, PURPLE, SEQUENTIAL
-from coolant.views.svg import Picture, beside, plain, shorten, tag, text
+from coolant.views.svg import Picture, beside, shorten, tag, text
 from coolant.widgets.lab.front import label
 
-WIDTH, MARGIN, LAYER_GAP = 830, 70, 78
+WIDTH, MARGIN, LAYER_GAP, PILL_HEIGHT = 830, 70, 78, 26  # in pixels
+WIDEST_PILL, LARGEST_NEURON = 190, 72
 MOST_INPUTS, MOST_NEURONS = 8, 32  # drawn in one layer
-OUTLINED = {"fill": "none", "stroke": GREY}
+NEURON_CELLS = 20  # along each side of a neuron's map
+SURFACE_WORK = 2e6  # cells times weights: a larger network gets a coarser surface
 BANDS = 14  # of colour on a surface, so that its shape shows as contours do
 
 
@@ -28,130 +31,164 @@ class Cut:
     up: int
     held: Array
 
-    def grid(self, across: Array, up: Array) -> Array:
-        """Rows of inputs for each pair of values, the bottom line of the picture first."""
-        rows = np.tile(self.held, (len(across) * len(up), 1))
-        rows[:, self.up] = np.repeat(up, len(across))
-        rows[:, self.across] = np.tile(across, len(up))
-        return rows
+    def grid(self, run: Run, across: Array, up: Array) -> Array:
+        """Rows of x for each pair of values, the bottom line of the picture first."""
+        values = np.tile(self.held, (len(across) * len(up), 1))
+        values[:, self.up] = np.repeat(up, len(across))
+        values[:, self.across] = np.tile(across, len(up))
+        for k, each in enumerate(run.encoding.inputs):
+            if each.levels:  # nothing lies between two categories
+                values[:, k] = np.rint(values[:, k]).clip(0, len(each.levels) - 1)
+        return run.encoding.expand(values)
 
 
-def wider(run: Run, column: int) -> Axis:
+def training_range(run: Run, k: int) -> Array:
+    """The lowest and the highest value of input number `k`. Categories count from 0."""
+    each, columns = list(run.encoding.layout())[k]
+    if each.levels:
+        return np.array([-0.5, len(each.levels) - 0.5])
+    return run.input_range[:, columns.start]
+
+
+def wide_axis(run: Run, k: int) -> Axis:
     """An input's training range, and a quarter more at each end. A positive input stays so."""
-    lowest, highest = run.input_range[:, column]
-    axis = Axis.around(label(run.columns[column]), [lowest, highest], pad=0.25)
-    return Axis(axis.label, max(axis.low, lowest / 2) if lowest >= 0 else axis.low, axis.high)
+    each = run.encoding.inputs[k]
+    lowest, highest = training_range(run, k)
+    if each.levels:
+        names = {float(n): shorten(name, 50) for n, name in enumerate(each.levels)}
+        return Axis(each.name, lowest, highest, ticks=names)
+    axis = Axis.around(label(each.name), [lowest, highest], pad=0.25)
+    if each.kind == "date":
+        return replace(axis, ticks={day: each.show(day) for day in (lowest, highest)})
+    return replace(axis, low=max(axis.low, lowest / 2)) if lowest >= 0 else axis
 
 
 def network_diagram(run: Run, cut: Cut) -> Picture:
     """Inputs at the top and the output at the foot. Each neuron is a map of its own response."""
-    network, side = run.network, 20
-    lowest, highest = run.input_range[:, [cut.across, cut.up]]
-    spans = np.linspace(lowest, highest, side).T
+    network = run.network
+    across, up = (np.linspace(*training_range(run, k), NEURON_CELLS) for k in (cut.across, cut.up))
     with one_thread():
-        answers = network.activations(run.scaler[:-1].scale(cut.grid(*spans)))
+        activations = network.activations(run.scaler[:-1].scale(cut.grid(run, across, up)))
 
-    inputs, *later = network.sizes
-    counts = [min(inputs, MOST_INPUTS), *(min(size, MOST_NEURONS) for size in later)]
-    rooms = [min((WIDTH - 2 * MARGIN) / count, 190) for count in counts]
-    xs = [
-        WIDTH / 2 + room * (np.arange(n) - (n - 1) / 2)
-        for n, room in zip(counts, rooms, strict=True)
-    ]
-    shapes, y = (
-        _pills(run.columns, xs[0], 4, rooms[0] - 8) + _margin("inputs", counts[0], inputs, 17),
-        30.0,
-    )
-    for k, weights in enumerate(network.weights):
-        shapes += _links(weights, xs[k], xs[k + 1], y)
+    inputs = len(run.columns)
+    above, room = _places(min(inputs, MOST_INPUTS))
+    shapes = _pills(run.columns, above, 4, room - 8)
+    shapes += _margin("inputs", inputs - len(above), 4 + PILL_HEIGHT / 2)
+    y: float = 4 + PILL_HEIGHT
+    for weights, responses in zip(network.weights, activations, strict=False):
+        below, room = _places(min(len(weights), MOST_NEURONS))
+        shapes += _links(weights, above, below, y)
         y += LAYER_GAP
-        if k < len(answers):
-            highest = answers[k].max() if network.activation == "relu" else 1
-            responses = Axis("", -1 if network.activation == "tanh" else 0, highest)
-            size = min(rooms[k + 1] - 3, 72)
-            for x, response in zip(xs[k + 1], answers[k].T, strict=False):
-                box = (x - size / 2, y, size, size)
-                shapes += raster(response.reshape(side, side), responses, DIVERGING, box)
-                shapes += tag("rect", x=box[0], y=y, width=size, height=size, **OUTLINED)
-            shapes += _margin("neurons", counts[k + 1], later[k], y + size / 2)
-            y += size
-    shapes += _pills((run.target,), xs[-1], y, 182) + _margin("output", 1, 1, y + 13)
+        lowest = -1 if network.activation == "tanh" else 0
+        highest = responses.max() if network.activation == "relu" else 1
+        size = min(room - 3, LARGEST_NEURON)
+        for x, response in zip(below - size / 2, responses.T, strict=False):
+            cells = response.reshape(NEURON_CELLS, NEURON_CELLS)
+            shapes += raster(cells, Axis("", lowest, highest), DIVERGING, (x, y, size, size))
+            shapes += tag("rect", x=x, y=y, width=size, height=size, fill="none", stroke=GREY)
+        shapes += _margin("neurons", len(weights) - len(below), y + size / 2)
+        y += size
+        above = below
+    below, room = _places(1)
+    shapes += _links(network.weights[-1], above, below, y)
+    y += LAYER_GAP
+    shapes += _pills((run.target,), below, y, room - 8) + _margin("output", 0, y + PILL_HEIGHT / 2)
     alt = (
         f"A {'-'.join(map(str, network.sizes))} network. Each link shows a weight's sign and size, "
         "and each neuron a map of its response to two inputs."
     )
-    return Picture(shapes, WIDTH, y + 30, alt)
+    return Picture(shapes, WIDTH, y + PILL_HEIGHT + 4, alt)
 
 
 def surfaces(run: Run, cut: Cut, name: str, reference: Predictor) -> Picture:
     """The network beside a `reference` called `name`, and the difference between them."""
-    across, up, target = wider(run, cut.across), wider(run, cut.up), label(run.target)
-    side = int(np.clip(np.sqrt(2e6 / run.network.parameters.size), 24, 140))
-    centres = (np.arange(side) + 0.5) / side
-    values = [axis.low + (axis.high - axis.low) * centres for axis in (across, up)]
-    (left, foot), (right, head) = run.input_range[:, [cut.across, cut.up]]
     if cut.across == cut.up:
-        rows = cut.grid(values[0], values[1][:1])
-        learned, known = run.predict(rows), reference(rows)
-        plot = Plot(across, Axis.around(target, known, learned), "", WIDTH, 260)
-        plot.boxes(left, right, plot.y.low, plot.y.high, GREY, "training range", 0.15)
-        plot.line(values[0], learned, PURPLE, "network")
-        plot.line(values[0], known, INK, name, 1.25, "5 4")
-        return plot.picture(f"{target} against {across.label}: the network and the {name}.")
+        return _curves(run, cut, name, reference)
+    target = label(run.target)
+    across, up = wide_axis(run, cut.across), wide_axis(run, cut.up)
+    side = int(np.clip(np.sqrt(SURFACE_WORK / run.parameter_count), 24, 140))
+    x = cut.grid(run, _centres(across, side), _centres(up, side))
+    learned = run.predict(x).reshape(side, side)
+    known = reference(x).reshape(side, side)
 
-    rows = cut.grid(*values)
-    learned, known = (predict(rows).reshape(side, side) for predict in (run.predict, reference))
-    corners = reference(cut.grid(np.array([left, right]), np.array([foot, head])))
+    ranges = training_range(run, cut.across), training_range(run, cut.up)
+    inside = cut.grid(run, *(np.linspace(*ends, 10) for ends in ranges))
     if name == "heat balance":  # colours that ignore the weights let two runs be compared by eye
-        level = Axis.around(target, corners, pad=0.1)
+        level = Axis.around(target, reference(inside), pad=0.1)
         reach = (level.high - level.low) / 8
     else:
-        inside = np.outer(
-            (foot <= values[1]) & (values[1] <= head), (left <= values[0]) & (values[0] <= right)
-        )
-        plausible = np.clip(learned[inside], *run.scaler[-1].unscale([-5, 5]))
-        level = Axis.around(target, corners, plausible)
+        plausible = np.clip(run.predict(inside), *run.scaler[-1].unscale([-5, 5]))
+        level = Axis.around(target, reference(inside), plausible)
         reach = (level.high - level.low) / 2
-    gap = Axis(f"difference in {target}", -reach, reach)
-    panels: list[Picture] = []
-    for title, grid, scale, palette, bar in (
-        ("Network", learned, level, SEQUENTIAL, False),
-        (name.capitalize(), known, level, SEQUENTIAL, True),
-        ("Difference", learned - known, gap, DIVERGING, True),
-    ):
-        plot = Plot(across, up, title, 238 + 58 * bar, 250, scale if bar else None, palette)
-        bands = np.rint(scale.share(grid) * BANDS)
+    difference = Axis(f"difference in {target}", -reach, reach)
+
+    def draw(title: str, values: Array, scale: Axis, has_bar: bool = True) -> Picture:
+        palette = DIVERGING if scale is difference else SEQUENTIAL
+        width, bar = (296, scale) if has_bar else (238, None)
+        plot = Plot(across, up, title, width, 250, bar, palette)
+        bands = np.rint(scale.share(values) * BANDS)
         plot.add(raster(bands, Axis("", 0, BANDS), palette, plot.frame))
-        plot.training_box((left, right), (foot, head))
-        panels.append(plot.picture(""))
-    alt = (
-        f"Maps of {target} over {across.label} and {up.label}: the network, the {name}, and "
-        "their difference. A dashed box marks the training range."
-    )
-    return beside(*panels, alt=alt)
+        plot.training_box(*ranges)
+        return plot.picture("")
 
-
-def _pills(columns: tuple[str, ...], xs: Array, y: float, width: float) -> str:
-    return "".join(
-        tag("rect", x=x - width / 2, y=y, width=width, height=26, rx=13, fill=GREY, opacity=0.2)
-        + text(x, y + 13, shorten(label(column), width - 8))
-        for column, x in zip(columns, xs, strict=False)
+    return beside(
+        draw("Network", learned, level, has_bar=False),
+        draw(name.capitalize(), known, level),
+        draw("Difference", learned - known, difference),
+        alt=f"Maps of {target} over {across.label} and {up.label}: the network, the {name}, and "
+        "their difference. A dashed box marks the training range.",
     )
 
 
-def _margin(words: str, drawn: int, size: int, y: float) -> str:
-    rest = text(WIDTH, y, f"+{size - drawn:,} more", "end") if size > drawn else ""
+def _curves(run: Run, cut: Cut, name: str, reference: Predictor) -> Picture:
+    """A surface over one input is a curve."""
+    across = wide_axis(run, cut.across)
+    values = _centres(across, 140)
+    x = cut.grid(run, values, values[:1])
+    learned = run.predict(x)
+    known = reference(x)
+    up = Axis.around(label(run.target), known, learned)
+    plot = Plot(across, up, "", WIDTH, 260)
+    lowest, highest = training_range(run, cut.across)
+    plot.boxes(lowest, highest, up.low, up.high, GREY, "training range", opacity=0.15)
+    plot.line(values, learned, PURPLE, "network")
+    plot.line(values, known, INK, name, width=1.25, dash="5 4")
+    return plot.picture(f"{up.label} against {across.label}: the network and the {name}.")
+
+
+def _centres(axis: Axis, cells: int) -> Array:
+    return axis.low + (axis.high - axis.low) * (np.arange(cells) + 0.5) / cells
+
+
+def _places(count: int) -> tuple[Array, float]:
+    """The x of each of so many things in a centred row, and the room that each has."""
+    room = min((WIDTH - 2 * MARGIN) / count, WIDEST_PILL)
+    return WIDTH / 2 + room * (np.arange(count) - (count - 1) / 2), room
+
+
+def _pills(columns: tuple[str, ...], places: Array, y: float, width: float) -> str:
+    look = {"height": PILL_HEIGHT, "rx": PILL_HEIGHT / 2, "fill": GREY, "opacity": 0.2}
+    shapes = ""
+    for column, x in zip(columns, places, strict=False):
+        shapes += tag("rect", x=x - width / 2, y=y, width=width, **look)
+        shapes += text(x, y + PILL_HEIGHT / 2, shorten(label(column), width - 8))
+    return shapes
+
+
+def _margin(words: str, left_out: int, y: float) -> str:
+    rest = text(WIDTH, y, f"+{left_out:,} more", "end") if left_out else ""
     return tag("g", text(0, y, words, "start") + rest, opacity=0.7)
 
 
 def _links(weights: Array, above: Array, below: Array, y: float) -> str:
-    middle, end = y + LAYER_GAP / 2, y + LAYER_GAP
-    links = "".join(
-        f'<path d="M{a:.0f} {y:.0f}C{a:.0f} {middle:.0f} {b:.0f} {middle:.0f} {b:.0f} {end:.0f}" '
-        f'stroke="{POSITIVE if weight > 0 else NEGATIVE}" '
-        f'stroke-width="{min(0.3 + 4.5 * abs(weight), 10):.1f}">'
-        f"<title>{plain(number(weight))}</title></path>"
-        for b, row in zip(below.tolist(), weights, strict=False)
-        for a, weight in zip(above.tolist(), row, strict=False)
-    )
+    middle = y + LAYER_GAP / 2
+    links = ""
+    for end, row in zip(below.tolist(), weights, strict=False):
+        for start, weight in zip(above.tolist(), row, strict=False):
+            links += (
+                f'<path d="M{start:.0f} {y:.0f}C{start:.0f} {middle:.0f} {end:.0f} {middle:.0f} '
+                f'{end:.0f} {y + LAYER_GAP:.0f}" stroke="{POSITIVE if weight > 0 else NEGATIVE}" '
+                f'stroke-width="{min(0.3 + 4.5 * abs(weight), 10):.1f}">'
+                f"<title>{number(weight)}</title></path>"
+            )
     return tag("g", links, fill="none", stroke_opacity=0.75)

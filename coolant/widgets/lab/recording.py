@@ -1,8 +1,9 @@
 """Training that keeps its weights along the way, so that it can be replayed."""
 
+import math
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,7 @@ MOST_NUMBERS = 1_000_000  # kept for replay; past this, only every second, third
 
 
 class Recording(Training):
-    """A `Training` with a frame for each epoch. If it diverges, that is kept as its result."""
+    """A `Training` with a frame for each epoch. If it diverges, `failure` is its result."""
 
     def __init__(self, data: Data | None, settings: Settings) -> None:
         super().__init__(data, settings)
@@ -29,12 +30,12 @@ class Recording(Training):
 
     def advance(self, should_pause: Callable[[], object] | None = None) -> None:
         """Train to the end, to an overflow, or until `should_pause()` says yes."""
-        losses, frames, stride = self.model.progress.losses, self._frames, self._stride
+        losses = self.model.progress.losses
 
         def keep_frame() -> object:
             epoch = len(losses) // 2 - 1  # as self.epoch, which is too slow to ask so often
-            if epoch % stride == 0:
-                frames[epoch // stride] = self._weights
+            if epoch % self._stride == 0:
+                self._frames[epoch // self._stride] = self._weights
             return should_pause and should_pause()
 
         try:
@@ -43,19 +44,19 @@ class Recording(Training):
             self.failure = error
 
     @property
-    def ended(self) -> bool:
+    def finished(self) -> bool:
         """Whether there is nothing left to train."""
-        return self.finished or self.failure is not None
+        return super().finished or self.failure is not None
 
     @property
-    def repeating(self) -> Settings:
+    def settings_so_far(self) -> Settings:
         """The settings that give this very run, even if it was cancelled."""
-        return self.settings if self.ended else replace(self.settings, epochs=self.epoch)
+        return self.settings if self.finished else replace(self.settings, epochs=self.epoch)
 
     @property
     def last_frame(self) -> int:
         """Frames count from 0."""
-        return -(-self.epoch // self._stride)
+        return math.ceil(self.epoch / self._stride)
 
     def at(self, frame: int) -> Run:
         """The run with that frame's weights. The last frame is the result, so far."""
@@ -67,20 +68,20 @@ class Recording(Training):
         return replace(self.model, network=network, progress=progress)
 
 
-@dataclass
 class OnShow:
     """All that the lab's pictures and words are made from, so that they always agree."""
 
-    recording: Recording
-    frame: int = 0
-    pinned: Run | None = None
-
-    def __post_init__(self) -> None:
-        self.data = data = self.recording.data
-        self.is_lesson = data.fingerprint == lesson_data().fingerprint
-        self.baselines = fit_baselines(data)
-        errors = self.baselines["straight line"](data.validation.x) - data.validation.y
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.frame = 0
+        self.pinned: Run | None = None
+        self.data = recording.data
+        self.is_lesson = self.data.fingerprint == lesson_data().fingerprint
+        self.baselines = fit_baselines(self.data)
+        validation = self.data.validation
+        errors = self.baselines["straight line"](validation.x) - validation.y
         self.line_mse = float(np.mean((errors / self.run.scaler.spread[-1]) ** 2))
+        """The validation MSE of linear regression, in the network's scaled units."""
 
     @property
     def run(self) -> Run:
@@ -90,6 +91,7 @@ class OnShow:
     @property
     def code(self) -> str:
         """One line of Python that repeats the run."""
-        now, data = self.recording, "" if self.is_lesson else "data, "
-        settings = now.repeating if now.epoch else now.settings
+        recording = self.recording
+        settings = recording.settings_so_far if recording.epoch else recording.settings
+        data = "" if self.is_lesson else "data, "
         return f"run = coolant.experiment({data}{settings.as_arguments()})"

@@ -1,4 +1,4 @@
-"""Play, pause, step and scrub through the epochs of a run."""
+"""Play, pause and scrub through the epochs of a run."""
 
 from collections.abc import Callable
 
@@ -8,21 +8,22 @@ from ipywidgets import Box, IntSlider
 from coolant.widgets.base import Panel
 from coolant.widgets.runner import Job, Runner
 
-PICTURES, PAUSE = 70, 0.07  # in one playing, and the seconds between them
+PICTURES = 70  # in one playing
+SLOW_START = 2.5  # a power: most changes come in the first epochs, so those get most pictures
 
 
 class Replay(Box):
     """Chooses a frame, and calls `draw()` whenever the learner changes it."""
 
     def __init__(self, panel: Panel, draw: Callable[[], None]) -> None:
+        self._draw = draw
+        self._loading = False
         self._player = Runner(panel.show_error)
         self._player.layout.display = "none"
-        self._draw, self._loading = draw, False
         self.play = panel.button("Play", self._play_or_pause, icon="play", layout={"width": "84px"})
-        self.step = panel.button("Step", self._step, icon="step-forward", tooltip="The next epoch")
         self.scrubber = IntSlider(description="replay", readout=False)
         panel.watch(self._scrub, self.scrubber)
-        super().__init__([self.play, self.step, self.scrubber, self._player])
+        super().__init__([self.play, self.scrubber, self._player])
         self.add_class("coolant-row").add_class("coolant-replay")
 
     def load(self, last_frame: int) -> None:
@@ -33,7 +34,7 @@ class Replay(Box):
         self.scrubber.max = last_frame
         self.scrubber.value = last_frame
         self._loading = False
-        self.play.disabled = self.step.disabled = self.scrubber.disabled = last_frame == 0
+        self.play.disabled = self.scrubber.disabled = last_frame == 0
 
     def pause(self) -> None:
         """Stop playing, and stay on this frame."""
@@ -47,22 +48,20 @@ class Replay(Box):
         if self._player.busy:
             self.pause()
         else:
-            self._player.start(self._playing(), pause=PAUSE)
-
-    def _step(self) -> None:
-        self.pause()
-        self.scrubber.value = (self.scrubber.value + 1) % (self.scrubber.max + 1)
+            self._player.start(self._playing())
 
     def _playing(self) -> Job:
         last = self.scrubber.max
-        # Most changes come in the first epochs, so start slowly.
-        frames = np.unique(np.rint(last * np.linspace(0, 1, PICTURES) ** 2.5).astype(int))
+        frames = np.rint(last * np.linspace(0, 1, PICTURES) ** SLOW_START)
         if self.scrubber.value == last:
             self.scrubber.value = 0
-        self.play.description, self.play.icon = "Pause", "pause"
+        self.play.description = "Pause"
+        self.play.icon = "pause"
         try:
+            yield None
             while self.scrubber.value < last:
-                yield 0
-                self.scrubber.value = int(frames[frames >= min(self.scrubber.value + 1, last)][0])
+                self.scrubber.value = int(frames[frames > self.scrubber.value][0])
+                yield None
         finally:
-            self.play.description, self.play.icon = "Play", "play"
+            self.play.description = "Play"
+            self.play.icon = "play"
