@@ -23,7 +23,7 @@ from coolant.core.training import Progress
 from coolant.files import FilePath
 from coolant.runs.checkpoint_file import DamagedCheckpoint as DamagedCheckpoint, read
 from coolant.runs.fitted import Fit
-from coolant.runs.interval import TOO_FEW_ROWS, Interval
+from coolant.runs.interval import BINS, TOO_FEW_ROWS, Interval
 from coolant.runs.model import Model
 from coolant.runs.run import Run
 from coolant.runs.seen_rows import Hashes
@@ -79,10 +79,10 @@ def _migrate(stored: Stored) -> None:
             )
             for name in _texts(stored["inputs"])
         ]
-        stored.update(gaps="drop", notes=[], trends={})
+        stored.update(gaps="drop", notes=[], trends={}, stops_at_zero=False)
         stored.setdefault("periods", np.empty((0, 2)))
         margin = stored.get("margin")
-        stored["widths"] = np.empty((2, 0)) if margin is None else np.array([[0.0], [margin]])
+        stored["widths"] = np.array([[0], [margin]], np.float64)
         stored["why_no_interval"] = TOO_FEW_ROWS if margin is None else ""
 
 
@@ -172,8 +172,12 @@ def _fit(stored: Stored, width: int, settings: Settings, **shared: Any) -> Model
         why_no_interval=str(stored["why_no_interval"]),
         importance={name: float(rise) for name, rise in dict(stored["importance"]).items()},
     )
-    model.trends = {name: float(stored["trends"][name]) for name in model.trend_columns}
+    for name in model.trend_columns:
+        slope = stored["trends"][name]
+        model.trends[name] = None if slope is None else float(finite_array("trends", slope))
     if not model.why_no_interval:
         model.margin = positive_number("margin", stored["margin"], or_zero=True)
-        model.widths = Interval(*stored.floats("widths", 2, max(np.size(stored["widths"]) // 2, 1)))
+        points = whole_number("the number of widths", np.size(stored["widths"]) // 2, 1, BINS)
+        predictions, margins = stored.floats("widths", 2, points)
+        model.widths = Interval(predictions, margins, bool(stored["stops_at_zero"]))
     return model

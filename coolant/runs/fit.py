@@ -15,16 +15,17 @@ import numpy as np
 from coolant.core.baselines import straight_line
 from coolant.core.checks import Array
 from coolant.core.metrics import rmse
-from coolant.core.network import Network, with_ones
+from coolant.core.network import Network
 from coolant.core.scaling import extremes
 from coolant.core.settings import Settings, check_size
 from coolant.core.threads import one_thread
 from coolant.core.training import Progress, ScaledRows, descend
+from coolant.runs import interval
 from coolant.runs.fitted import Fit
 from coolant.runs.importance import importances, shuffled
 from coolant.runs.model import as_data
 from coolant.runs.waiting import Interrupted, print_progress
-from coolant.tables.data import Data
+from coolant.tables.data import Data, Rows
 
 
 class Stage(NamedTuple):
@@ -63,21 +64,18 @@ def _recipe(model: Fit, data: Data) -> Iterator[float]:
     model.line = _linear_regression(*train)
     yield 0
 
-    # 2. Carry a trend beyond the training period, if that helps on the validation set.
-    validation = _choose_trends(model, validation)
-
-    # 3. Give the networks each long-tailed input twice: as it is, and with its tail compressed.
+    # 2. Give the networks each long-tailed input twice: as it is, and with its tail compressed.
     model.tails = _find_tails(train[0])
     yield 0
 
-    # 4. Train the networks, one after another.
+    # 3. Train the networks, one after another.
     errors = yield from _train_networks(model, train, validation)
 
-    # 5. Average all the models. The larger the validation set, the more a low error counts.
+    # 4. Average all the models. The larger the validation set, the more a low error counts.
     weights = (min(errors) / np.array(errors)) ** (0.5 * math.sqrt(len(data.validation)))
     model.shares = weights / weights.sum()
 
-    # 6. Shrink the average towards linear regression, as far as its gain could be chance.
+    # 5. Shrink the average towards linear regression, as far as its gain could be chance.
     shrinkage = _shrinkage(model, train, validation)
     model.shares *= 1 - shrinkage
     model.shares[0] += shrinkage
@@ -85,8 +83,11 @@ def _recipe(model: Fit, data: Data) -> Iterator[float]:
         model.shares = np.ones(1)
         model.networks = []
 
+    # 6. Decide what each trend does after the training period.
+    _choose_trends(model, data)
+
     # 7. Calibrate the interval, and measure the permutation importances.
-    model.calibrate(data)
+    _calibrate(model, data)
     model.importance = yield from importances(model, data.validation, pause=TRAINING_SHARE)
 
 
@@ -94,23 +95,6 @@ def _linear_regression(z: Array, y: Array) -> Array:
     """Its weights and then its bias, from its values at each unit input and at zero."""
     *at_units, at_zero = straight_line(z, y)(np.eye(z.shape[1] + 1, z.shape[1]))
     return np.append(np.subtract(at_units, at_zero), at_zero)
-
-
-def _choose_trends(model: Fit, validation: ScaledRows) -> ScaledRows:
-    """Set `model.trends`. Returns the validation set with what they explain taken out."""
-    z, y = validation
-    held_level = model.within_period(z)
-    errors = with_ones(held_level) @ model.line - y
-    for name, column in model.trend_columns.items():
-        slope = model.line[column]
-        carried = slope * np.maximum(z[:, column] - held_level[:, column], 0)
-        model.trends[name] = 0.0
-        if model.looked_ahead and rmse(errors + carried) < rmse(errors):
-            model.trends[name] = float(
-                slope * model.scaler.spread[-1] / model.scaler.spread[column]
-            )
-            errors = errors + carried
-    return held_level, y - model.carried_on(z)
 
 
 def _find_tails(z: Array) -> Array:
@@ -248,6 +232,46 @@ def _errors(model: Fit, z: Array, y: Array) -> tuple[Array, Array]:
     """The errors of the weighted mean, and those of linear regression."""
     members = model.members(z)
     return model.shares @ members - y, members[0] - y
+
+
+def _choose_trends(model: Fit, data: Data) -> None:
+    """Set `model.trends`: of three ways to go on, the one with the lowest validation error."""
+    model.trends = dict.fromkeys(model.trend_columns, 0.0)
+    if not model.looked_ahead:
+        return
+    for name, column in model.trend_columns.items():
+        slope = _trend_slope(model, data.train, column)
+        errors: dict[float | None, float] = {}
+        for way in [0.0, slope, None] if model.networks else [0.0, slope]:
+            model.trends[name] = way
+            errors[way] = rmse(model.predict(data.validation.x) - data.validation.y)
+        model.trends[name] = min(errors, key=errors.__getitem__)
+
+
+def _trend_slope(model: Fit, train: Rows, column: int) -> float:
+    """The slope over time of what the model cannot explain when time stands still."""
+    sample = slice(None, None, len(train) // SAMPLE + 1)
+    x = train.x[sample].copy()
+    time = x[:, column] - x[:, column].mean()
+    x[:, column] -= time
+    residuals = train.y[sample] - model.predict(x)
+    return float(time @ residuals / (time @ time + TINY))
+
+
+def _calibrate(model: Fit, data: Data) -> None:
+    """Set the interval: its shape from the training set, and its size from the validation set."""
+    predicted = model.predict(data.validation.x)
+    errors = predicted - data.validation.y
+    units = interval.independent_units(data.validation)
+    model.why_no_interval = interval.why_none(data.validation, errors, units)
+    if model.why_no_interval:
+        return
+    centres, typical = interval.typical_errors(model.predict(data.train.x), data.train.y)
+    relative_errors = np.abs(errors) / np.interp(predicted, centres, typical)
+    size = interval.conformal_quantile(relative_errors, units)
+    stops_at_zero = bool(min(data.train.y.min(), data.validation.y.min()) >= 0)
+    model.widths = interval.Interval(centres, size * typical, stops_at_zero)
+    model.margin = interval.conformal_quantile(np.abs(errors), units)
 
 
 class Fitting:

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from coolant.core.checks import Array
 from coolant.core.network import Network, with_ones
-from coolant.runs import interval
 from coolant.runs.interval import LEVEL as LEVEL, Interval
 from coolant.runs.model import Model
 from coolant.runs.report import Report, aligned
 from coolant.tables.data import Data, Rows
+from coolant.tables.encoding import Input
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +24,7 @@ NOT_CAUSE = (
     "This shows what the model relies on, not what causes what. "
     "Correlated inputs can replace each other."
 )
+NO_NEW_DRIFT = "The interval holds only while the errors stay as in the validation period."
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -66,13 +67,14 @@ class Fit(Model):
     networks: list[Network] = field(default_factory=list)
     shares: Array = field(default_factory=lambda: np.ones(1))
     """The weight of linear regression in the mean, and then of each network. They add up to 1."""
-    trends: dict[str, float] = field(default_factory=dict)
-    """For each input that tells the time, the slope that is carried beyond the training period.
+    trends: dict[str, float | None] = field(default_factory=dict)
+    """For each input that tells the time, how its trend goes on after the training period.
 
-    It is in the target's unit per day, or per unit of a time that is a number. 0 holds it level.
+    0 holds it level. Another number is the slope of a straight line, in the target's unit per day
+    (or per unit, if the time is a number). None lets the networks extrapolate it themselves.
     """
     widths: Interval | None = None
-    """The margin of the 90% interval at each prediction, if there is an interval."""
+    """The 90% interval round each prediction, if there is one."""
     margin: float | None = None
     """One margin for all rows, which should hold 90% of them overall. `interval` fits each row."""
     why_no_interval: str = ""
@@ -118,6 +120,13 @@ class Fit(Model):
         return f"{words} Long tails were compressed for: {tailed}." if tailed else words
 
     @property
+    def notes(self) -> list[str]:
+        """What a user of its predictions should know: about its target, trends and interval."""
+        if self.widths is not None and self.looked_ahead:
+            return [*super().notes, NO_NEW_DRIFT]
+        return super().notes
+
+    @property
     def trend_columns(self) -> dict[str, int]:
         """For each input that tells the time, its column of x."""
         layout = self.encoding.layout()
@@ -132,9 +141,7 @@ class Fit(Model):
         """The low and the high end of the 90% interval. It holds for rows like the validation's."""
         if self.widths is None:
             raise ValueError(self.why_no_interval)
-        predicted = self.predict(inputs)
-        margins = self.widths.margin_at(predicted)
-        return predicted - margins, predicted + margins
+        return self.widths.around(self.predict(inputs))
 
     def features(self, z: Array) -> Array:
         """The networks' inputs: z, and then each long-tailed column on a logarithm-like scale."""
@@ -149,59 +156,37 @@ class Fit(Model):
         x = self.features(z)
         return np.array([with_ones(z) @ self.line, *(each.predict(x) for each in self.networks)])
 
-    def within_period(self, z: Array) -> Array:
-        """z, with each trend stopped at the ends of the training period."""
-        columns = list(self.trend_columns.values())
-        if not columns:
-            return z
-        first, last = self.scaler[:-1].scale(self.input_range)[:, columns]
-        stopped = z.copy()
-        stopped[:, columns] = np.clip(z[:, columns], first, last)
-        return stopped
-
-    def carried_on(self, z: Array) -> Array:
-        """What `trends` add to ŷ after the training period, in scaled units."""
-        added = np.zeros(len(z))
-        for name, column in self.trend_columns.items():
-            beyond = self.scaler[column].unscale(z[:, column]) - self.input_range[1, column]
-            added += self.trends[name] * np.maximum(beyond, 0)
-        return added / self.scaler.spread[-1]
-
-    def calibrate(self, data: Data) -> None:
-        """Set the interval: its shape from the training set, its size from the validation set."""
-        predicted = self.predict(data.validation.x)
-        errors = predicted - data.validation.y
-        self.why_no_interval = interval.why_no_interval(data.validation, errors)
-        if self.why_no_interval:
-            return
-        fitted = self.predict(data.train.x)
-        shape = interval.typical_errors(fitted, fitted - data.train.y)
-        scores = np.abs(errors) / shape.margin_at(predicted)
-        size = interval.conformal_quantile(scores, data.validation)
-        self.widths = Interval(shape.predictions, size * shape.margins)
-        self.margin = interval.conformal_quantile(np.abs(errors), data.validation)
-
     def _predict_scaled(self, z: Array) -> Array:
-        return self.shares @ self.members(self.within_period(z)) + self.carried_on(z)
+        first, last = self.scaler[:-1].scale(self.input_range)
+        carried = np.zeros(len(z))
+        for name, column in self.trend_columns.items():
+            slope = self.trends[name]
+            if slope is not None:
+                days_after = np.maximum(z[:, column] - last[column], 0) * self.scaler.spread[column]
+                carried += slope * days_after / self.scaler.spread[-1]
+                z[:, column] = np.clip(z[:, column], first[column], last[column])
+        return self.shares @ self.members(z) + carried
 
-    def _beyond_the_period(self, name: str, unit: str) -> str:
-        if self.trends[name]:
-            return (
-                f"its trend is carried on, at {self.trends[name]:+.3g} {unit}, because that "
-                "lowered the validation error"
-            )
-        if self.looked_ahead:
-            return "its trend is held level: carrying it on did not lower the validation error"
-        return "its trend is held level. Only a split by time can show whether to carry it on"
+    def _beyond_the_period(self, trend: Input) -> str:
+        slope = self.trends[trend.name]
+        if not self.looked_ahead:
+            return "its trend is held level. Only a split by time can show whether to carry it on"
+        if slope is None:
+            way = "carried on as the networks extrapolate it"
+        elif slope:
+            unit = "day" if trend.kind == "date" else "unit"
+            way = f"carried on in a line, at {slope:+.3g} a {unit}"
+        else:
+            way = "held level"
+        return f"its trend is {way}, which gave the lowest validation error"
 
     def _report(self, data: Data, part: str) -> FitReport:
         rows: Rows = getattr(data, part)
         margin = coverage = None
         if self.widths is not None:
-            predicted = self.predict(rows.x)
-            margins = self.widths.margin_at(predicted)
-            margin = float(margins.mean())
-            coverage = float(np.mean(np.abs(predicted - rows.y) <= margins))
+            low, high = self.interval(rows.x)
+            margin = float(np.mean(high - low)) / 2
+            coverage = float(np.mean((low <= rows.y) & (rows.y <= high)))
         return FitReport(
             **vars(super()._report(data, part)),
             margin=margin,
@@ -211,8 +196,11 @@ class Fit(Model):
         )
 
     def _contents(self) -> dict[str, Any]:
-        widths = self.widths
-        return super()._contents() | {
+        contents = super()._contents()
+        if self.widths is not None:
+            contents["widths"] = np.array([self.widths.predictions, self.widths.margins])
+            contents["stops_at_zero"] = self.widths.stops_at_zero
+        return contents | {
             "kind": "fit",
             "activations": [network.activation for network in self.networks],
             "trends": self.trends,
@@ -223,5 +211,4 @@ class Fit(Model):
             "tails": self.tails,
             "shares": self.shares,
             "parameters": np.ravel([network.parameters for network in self.networks]),
-            "widths": np.empty((2, 0)) if widths is None else np.array([*vars(widths).values()]),
         }

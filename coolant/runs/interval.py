@@ -11,7 +11,9 @@ from coolant.tables.data import Rows
 LEVEL = 0.9
 FEWEST = 9  # independent errors: the largest of 9 holds a tenth with probability 9 / 10
 BINS = 5  # of the predictions, each with its own typical error
-PERIODS = 10  # into which a validation set is cut, if it was split by time
+PERIODS = 10  # into which a validation set is cut, if the split is by time
+DRIFT_SHARE = 0.25  # of the squared error: more than this in the periods' means is a drift
+DRIFT_F = 3  # the F statistic of those means, which chance seldom exceeds
 NONE = f"There is no {LEVEL:.0%} interval"
 TOO_FEW_ROWS = f"{NONE}: it takes at least {FEWEST} validation rows, and there are too few."
 
@@ -22,54 +24,80 @@ class Interval:
 
     predictions: Array
     margins: Array
+    stops_at_zero: bool
+    """Whether no known target is negative, as with a price."""
 
-    def margin_at(self, predicted: Array) -> Array:
-        """Half the width of the interval at each prediction."""
-        return np.interp(predicted, self.predictions, self.margins)
+    def around(self, predicted: Array) -> tuple[Array, Array]:
+        """The low and the high end at each prediction."""
+        margins = np.interp(predicted, self.predictions, self.margins)
+        low = predicted - margins
+        if self.stops_at_zero:
+            low[(low < 0) & (predicted >= 0)] = 0
+        return low, predicted + margins
 
 
-def why_no_interval(validation: Rows, errors: Array) -> str:
+def typical_errors(predicted: Array, y: Array) -> tuple[Array, Array]:
+    """The mean prediction and the mean absolute error, in each fifth of the predictions."""
+    sizes = np.abs(predicted - y)
+    bins = np.array_split(np.argsort(predicted, kind="stable"), min(BINS, len(y)))
+    centres = np.array([predicted[rows].mean() for rows in bins])
+    typical = np.array([sizes[rows].mean() for rows in bins])
+    if not typical.any():
+        return centres, np.ones(len(bins))
+    return centres, typical + sizes.mean() / 10  # so that no fifth counts as free of error
+
+
+def independent_units(validation: Rows) -> Indices:
+    """For each row, the number of the unit that it errs with: its group, its period, or itself."""
+    if validation.group is not None:
+        return np.unique(group_hashes(validation), return_inverse=True)[1]
+    if validation.time is not None:
+        return _periods(validation.time)
+    return np.arange(len(validation))
+
+
+def conformal_quantile(scores: Array, units: Indices) -> float:
+    """The value that a new row's score stays within, with a probability of at least `LEVEL`.
+
+    Each unit has one vote, which its rows share, and one more vote is held back for the unit of
+    the new row. With a unit for each row, this is `conformal_margin`.
+    """
+    sizes = np.bincount(units)
+    order = np.argsort(scores)
+    votes = np.cumsum(1 / sizes[units[order]])
+    needed = LEVEL * (len(sizes) + 1) - 1e-6  # less a little, for rounding in the sum
+    return float(scores[order[np.searchsorted(votes, needed)]])
+
+
+def why_none(validation: Rows, errors: Array, units: Indices) -> str:
     """Why these validation errors cannot support an interval, or "" if they can."""
     if len(validation) < FEWEST:
         return TOO_FEW_ROWS
-    count = _units(validation).max() + 1
-    if count < FEWEST:
+    if units.max() + 1 < FEWEST:
         unit = "time" if validation.group is None else "group"
         return (
             f"{NONE}: rows of one {unit} err together, so it takes at least {FEWEST} {unit}s in "
-            f"the validation set, and there {'is' if count == 1 else 'are'} only {count}."
+            f"the validation set, and it has only {units.max() + 1}."
+        )
+    if validation.time is not None and _drifts(errors, _periods(validation.time)):
+        return (
+            f"{NONE}: the validation errors lean to one side for whole periods, as under a "
+            "drift. So they do not tell how large later errors will be."
         )
     return ""
 
 
-def typical_errors(predicted: Array, errors: Array) -> Interval:
-    """The mean absolute error in each fifth of the predictions: the shape of the interval."""
-    sizes = np.abs(errors)
-    bins = np.array_split(np.argsort(predicted, kind="stable"), BINS)
-    centres = np.array([predicted[rows].mean() for rows in bins])
-    typical = np.array([sizes[rows].mean() for rows in bins])
-    return Interval(centres, typical + 0.1 * sizes.mean() + 1e-300)
+def _periods(times: Array) -> Indices:
+    moments, ranks = np.unique(times, return_inverse=True)
+    return ranks * min(PERIODS, len(moments)) // len(moments)
 
 
-def conformal_quantile(scores: Array, validation: Rows) -> float:
-    """The value that a new row's score stays within, with a probability of at least `LEVEL`.
-
-    Rows of one group or period err together. So each such unit has one vote, shared by its rows,
-    and one more vote is held back for the new unit. With a row to a unit, it is `conformal_margin`.
-    """
-    units = _units(validation)
-    sizes = np.bincount(units)
-    order = np.argsort(scores)
-    votes = np.cumsum(1 / sizes[units[order]])
-    needed = LEVEL * (len(sizes) + 1)
-    return float(scores[order[np.searchsorted(votes, needed - 1e-9)]])
-
-
-def _units(validation: Rows) -> Indices:
-    """For each row, the number of its independent unit: its group, its period, or itself."""
-    if validation.group is not None:
-        return np.unique(group_hashes(validation), return_inverse=True)[1]
-    if validation.time is not None:
-        moments, ranks = np.unique(validation.time, return_inverse=True)
-        return ranks * min(PERIODS, len(moments)) // len(moments)
-    return np.arange(len(validation))
+def _drifts(errors: Array, periods: Indices) -> bool:
+    """Whether the periods' mean errors are far from zero: an analysis of variance."""
+    sizes = np.bincount(periods)
+    means = np.bincount(periods, errors) / sizes
+    between = sizes @ means**2
+    within = np.sum((errors - means[periods]) ** 2)
+    is_large = between > DRIFT_SHARE * (between + within)
+    is_beyond_chance = between * (len(errors) - len(sizes)) > DRIFT_F * within * len(sizes)
+    return bool(is_large and is_beyond_chance)

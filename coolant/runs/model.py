@@ -21,7 +21,7 @@ from coolant.runs import checkpoint_file, seen_rows
 from coolant.runs.report import Report, WorstRow, fit_baselines, worst_rows
 from coolant.runs.seen_rows import Hashes
 from coolant.tables.data import PARTS, Data, Rows
-from coolant.tables.encoding import Encoding, Mask
+from coolant.tables.encoding import Encoding, Input, Mask
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,8 +107,7 @@ class Model:
         for each, columns in self.encoding.layout():
             if each.is_trend:
                 last = each.show(self.input_range[1, columns.start])
-                unit = "a day" if each.kind == "date" else "a unit"
-                what = self._beyond_the_period(each.name, unit)
+                what = self._beyond_the_period(each)
                 notes.append(f"In training, {each.name!r} ends at {last}. After that, {what}.")
         return notes
 
@@ -222,9 +221,10 @@ class Model:
         return data.encoded_as(self.encoding.with_answers_of(data.encoding))
 
     def _predict_scaled(self, z: Array) -> Array:
+        """ŷ from z, which is its own to change."""
         raise NotImplementedError
 
-    def _beyond_the_period(self, name: str, unit: str) -> str:
+    def _beyond_the_period(self, trend: Input) -> str:
         return "the network extrapolates, as it does for any other number"
 
     def _report(self, data: Data, part: str) -> Report:

@@ -12,6 +12,7 @@ from coolant.runs.fitted import LEVEL, Fit
 from coolant.runs.model import Model
 from coolant.tables.encoding import UNSEEN, Mask
 from coolant.tables.export import unused_name
+from coolant.tables.original import original_cells
 from coolant.tables.writing import write_table
 
 ROWS_AT_ONCE = 10_000  # so that a long table never has all of x in memory
@@ -34,9 +35,9 @@ def predict_table(model: Model, table: pd.DataFrame) -> pd.DataFrame:
 
     added: dict[str, Any] = {f"predicted {model.target}": predicted}
     if isinstance(model, Fit) and model.widths is not None:
-        margins = model.widths.margin_at(predicted)
-        added[f"{LEVEL:.0%} interval from"] = predicted - margins
-        added[f"{LEVEL:.0%} interval to"] = predicted + margins
+        low, high = model.widths.around(predicted)
+        added[f"{LEVEL:.0%} interval from"] = low
+        added[f"{LEVEL:.0%} interval to"] = high
     added["caution"] = _cautions(model, values, unreadable)
     result = table.copy()
     for name, column in added.items():
@@ -57,7 +58,8 @@ def export_predictions(model: Model, table: pd.DataFrame, path: FilePath) -> Pat
         notes.append(model.why_no_interval)
     if notes:
         facts["notes"] = tuple(notes)
-    return write_table(predict_table(model, table), path, "predictions", 1, facts)
+    as_in_the_file = original_cells(predict_table(model, table))
+    return write_table(as_in_the_file, path, "predictions", 1, facts)
 
 
 def _cautions(model: Model, values: Array, unreadable: Mask) -> list[str]:

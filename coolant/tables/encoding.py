@@ -184,8 +184,7 @@ class Encoding:
 
     def read(self, table: pd.DataFrame) -> tuple[Array, Mask]:
         """One number for each row and input, and which cells were unreadable, and so are NaN."""
-        from coolant.tables.columns import check_table
-        from coolant.tables.interim import read_column
+        from coolant.tables.columns import check_table, read_column
 
         check_table(table)
         check_size(len(table), len(self.columns))

@@ -1,7 +1,7 @@
 """Choose a table's inputs and target, and split its rows."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +12,13 @@ from coolant.core import splits
 from coolant.core.checks import Array, Indices, one_of, whole_number
 from coolant.core.random_numbers import MAX_SEED
 from coolant.core.settings import check_size
-from coolant.tables.columns import categories, check_table, find_column, times
+from coolant.tables.answers import Answers
+from coolant.tables.columns import Reading, categories, check_table, find_column, read_column
 from coolant.tables.data import Data, Rows
 from coolant.tables.encoding import Encoding, Input, Mask
-from coolant.tables.interim import how_to_read, read_column
+from coolant.tables.questions import MAX_LEVELS, how_to_read, rows_to_drop, time_column
 
 MIN_ROWS = 5  # 3 + 1 + 1
-MAX_LEVELS = 200
 KEPT_APART = "kept apart: its group belongs to one set, and its time to another"
 
 
@@ -35,6 +35,12 @@ def split(
     group: str | None = None,
     seed: int = splits.SPLIT_SEED,
     gaps: str = "impute",
+    missing: Sequence[Any] = (),
+    keep: Sequence[Any] = (),
+    text: Sequence[str] = (),
+    zero: Sequence[Any] = (),
+    drop: Sequence[str] = (),
+    dates: Mapping[str, str] | None = None,
     warn: bool = True,
 ) -> Data:
     """Split a table 60/20/20 into a training set, a validation set and a test set.
@@ -46,51 +52,70 @@ def split(
     A gap in an input is imputed from the training set; `gaps="drop"` leaves such rows out. A row
     with no target, time or group is always left out. `left_out` lists these rows, and a warning
     counts them unless `warn=False`.
+
+    If a chosen column is in doubt, it raises a question that names the argument for each answer:
+    values that are `missing` or mean `zero`, what to `keep` or `drop`, columns that are `text`,
+    and the format of `dates`. A model keeps the answers, and reads new tables by them.
     """
     *input_keys, target_key = _chosen_columns(table, inputs, target)
     time_key = None if time is None else find_column(table, time)
     group_key = None if group is None else find_column(table, group)
     seed = whole_number("seed", seed, 0, MAX_SEED)
     one_of("gaps", gaps, ("impute", "drop"))
+    answers = Answers.of(
+        table, missing=missing, keep=keep, text=text, zero=zero, drop=drop, dates=dates
+    )
 
-    # 1. Read the chosen columns.
-    readings = {key: how_to_read(table, key) for key in input_keys}
-    readings[target_key] = how_to_read(table, target_key, target=True)
+    # 1. Leave out totals and copies, if the user says so.
+    rules = [key for key in (time_key, group_key) if key is not None]
+    chosen = list(dict.fromkeys([*input_keys, target_key, *rules]))
+    labels = table.index
+    reasons = np.full(len(table), "", dtype=object)  # why each row is in no set
+    for reason, rows in rows_to_drop(table, chosen, answers, at_random=not rules).items():
+        reasons[rows] = reason
+    remaining = np.flatnonzero(reasons == "")
+    if len(remaining) < len(table):
+        table = table.iloc[remaining]
+
+    # 2. Read the chosen columns.
+    readings = {key: how_to_read(table, key, answers) for key in input_keys}
+    readings[target_key] = how_to_read(table, target_key, answers, target=True)
     cells = {key: read_column(table, key, reading)[0] for key, reading in readings.items()}
-    moments = None if time_key is None else _as_moments(times(table, time_key))
-    groups = None if group_key is None else table[group_key]
+    moments = None if time_key is None else _as_moments(time_column(table, time_key, answers))
+    groups = None if group_key is None else _groups(table, group_key, answers)
 
-    # 2. Leave out the rows that lack what a row needs.
+    # 3. Leave out the rows that lack what a row needs.
     needed = [*input_keys, target_key] if gaps == "drop" else [target_key]
     lacks = {str(key): _is_gap(cells[key], readings[key]) for key in needed}
     if moments is not None:
         lacks[str(time_key)] = np.isnan(moments)
     if groups is not None:
         lacks[str(group_key)] = _group_ranks(groups) < 0
-    reasons = _reasons(lacks)
-    kept = np.flatnonzero(reasons == "")
+    reasons[remaining] = _reasons(lacks)
+    kept = np.flatnonzero(reasons[remaining] == "")
     _check_enough(len(kept), lacks)
 
-    # 3. Deal the other rows into the three sets.
+    # 4. Deal the other rows into the three sets.
     parts = _deal(kept, moments, groups, seed)
-    reasons[kept] = KEPT_APART
-    reasons[np.concatenate(parts)] = ""
+    reasons[remaining[np.setdiff1d(kept, np.concatenate(parts), assume_unique=True)]] = KEPT_APART
+    y = cells[target_key].to_numpy(np.float64)
+    _check_varies(str(target_key), y[parts[0]])
 
-    # 4. Learn the encoding from the training set alone, and apply it to all three.
-    fitted, values = [], np.empty((len(table), len(input_keys)), order="F")
+    # 5. Learn the encoding from the training set alone, and apply it to all three.
+    fitted = []
+    values = np.empty((len(input_keys), len(table)))
     for place, key in enumerate(input_keys):
-        is_trend = readings[key]["kind"] == "dates" or key == time_key
+        kind = readings[key]["kind"]
+        is_trend = kind == "dates" or (kind == "numbers" and key == time_key)
         each = Input(str(key), readings[key], is_trend=is_trend)
-        each, values[:, place] = _fit_input(each, cells[key], parts[0])
+        each, values[place] = _fit_input(each, cells[key], parts[0])
         fitted.append(each)
     encoding = Encoding(tuple(fitted), gaps)
     check_size(len(table), len(encoding.columns))
-    y = cells[target_key].to_numpy(np.float64)
-    _check_varies(str(target_key), y[parts[0]])
-    has_gaps = np.isnan(values).any()
+    has_gaps = gaps == "impute" and np.isnan(values).any()
 
     def as_rows(part: Indices) -> Rows:
-        own_values = values.T.take(part, axis=1).T  # column by column, which is quicker
+        own_values = values.take(part, axis=1).T
         return Rows(
             encoding.expand(own_values),
             y[part],
@@ -102,7 +127,7 @@ def split(
 
     train, validation, test = map(as_rows, parts)
     method = _in_words(time_key, group_key, seed)
-    omitted = _omitted(table, reasons)
+    omitted = _omitted(labels, reasons)
     data = Data(
         encoding.names, str(target_key), train, validation, test, method, omitted, encoding=encoding
     )
@@ -139,7 +164,7 @@ def _chosen_columns(table: pd.DataFrame, inputs: Sequence[str], target: str) -> 
     return columns
 
 
-def _is_gap(cells: pd.Series, reading: dict[str, Any]) -> Mask:
+def _is_gap(cells: pd.Series, reading: Reading) -> Mask:
     if reading["kind"] == "categories":
         return categories(cells)[0] < 0
     return cells.isna().to_numpy()
@@ -147,11 +172,17 @@ def _is_gap(cells: pd.Series, reading: dict[str, Any]) -> Mask:
 
 def _as_moments(column: pd.Series) -> Array:
     """Times as numbers, with NaN for a gap. Dates become microseconds since 1970."""
-    if isinstance(column.dtype, pd.PeriodDtype):
-        column = column.dt.to_timestamp()
     kind = column.dtype.kind
     numbers = column.to_numpy(f"{kind}8[us]") if kind in "mM" else column.to_numpy()
     return np.where(column.isna(), np.nan, numbers.astype(np.float64))
+
+
+def _groups(table: pd.DataFrame, key: Hashable, answers: Answers) -> pd.Series:
+    """The column of groups, with a gap wherever it holds a value that is said to be missing."""
+    reading = {"kind": "categories", "missing": answers.given("missing", key)}
+    if not reading["missing"]:
+        return table[key]
+    return table[key].where(read_column(table, key, reading)[0].notna().to_numpy())
 
 
 def _group_ranks(groups: pd.Series) -> Indices:
@@ -244,9 +275,9 @@ def _reasons(lacks: dict[str, Mask]) -> np.ndarray:
     return reasons
 
 
-def _omitted(table: pd.DataFrame, reasons: np.ndarray) -> dict[str, Any]:
+def _omitted(labels: pd.Index, reasons: np.ndarray) -> dict[str, Any]:
     """The label of each row that is left out, and the reason."""
     rows = np.flatnonzero(reasons != "")
     if not len(rows):
         return {}
-    return {"row": table.index[rows].to_flat_index(), "reason": list(reasons[rows])}
+    return {"row": labels[rows].to_flat_index(), "reason": list(reasons[rows])}

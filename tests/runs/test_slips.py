@@ -65,10 +65,12 @@ def test_short_years_that_may_come_first_are_not_guessed():
     assert coolant.read_table(file, dayfirst=True)["day"][0] == pd.Timestamp("2030-03-24")
 
 
-def test_split_says_where_dayfirst_belongs(table):
+def test_split_asks_which_comes_first_in_a_date(table):
     table["day"] = [f"0{1 + row % 9}/03/2024" for row in range(30)]
-    with pytest.raises(ValueError, match="when the file is read"):
+    with pytest.raises(ValueError, match="the day first or the month first"):
         coolant.split(table, ["a"], "y", time="day")
+    data = coolant.split(table, ["day"], "y", dates={"day": "the day first"})
+    assert np.ptp(data.train.x[:, 0]) == 8
 
 
 def test_spaces_inside_a_name_do_not_make_a_new_group(table):
@@ -112,9 +114,12 @@ def test_two_stray_quotes_do_not_swallow_rows():
     assert remark["flow"].tolist() == [2, 4]
 
 
-def test_a_split_by_time_reads_digits_with_the_year_last_as_dates():
+def test_a_split_by_time_reads_digits_as_dates_only_when_told():
     days = pd.date_range("2024-01-20", periods=30)
     table = pd.DataFrame({"x": range(30), "y": range(30), "day": days.strftime("%d%m%Y")})
-    assert coolant.split(table, ["x"], "y", time="day").train.y.tolist() == list(range(18))
+    with pytest.raises(ValueError, match="how are they written"):
+        coolant.split(table, ["x"], "y", time="day")
+    data = coolant.split(table, ["x"], "y", time="day", dates={"day": "%d%m%Y"})
+    assert data.train.y.tolist() == list(range(18))
     data = coolant.split(table.assign(day=days.strftime("%Y%m%d")), ["x"], "y", time="day")
     assert data.train.y.tolist() == list(range(18))

@@ -111,7 +111,6 @@ TABLE = random_table(3)
         (TABLE.assign(a=[f"N{row}" for row in range(60)]), {}, "'a' looks like an id or free text"),
         (TABLE.assign(a=[1, 2] * 29 + ["off", 1]), {}, "'a', row 58, 'off' is not a number"),
         (TABLE.assign(a=["<0.1"] * 50 + list(range(10))), {}, "row 0, '<0.1' is not a number"),
-        (TABLE.assign(a=[f"{row % 20} kW" for row in range(60)]), {}, "'0 kW' is not a number"),
         (TABLE, {"time": "ship"}, "neither a date nor a number"),
         (TABLE.assign(ship=["A", "B"] * 30), {"time": "when", "group": "ship"}, "Too few groups"),
         (TABLE, {"seed": -1}, "seed"),
