@@ -156,9 +156,7 @@ def published():
 def ties_for(chapter):
     """The ties, from any file, that this chapter's kernel must bear out."""
     everything = (passage for path in published() for passage in passages(path))
-    ties = [tie for passage in everything if passage.chapter == chapter for tie in passage.ties]
-    setup = [f"exec({code!r}, globals()) or 0" for code in instructions(chapter, "run")]
-    return [*(Tie("0", code, "run:") for code in setup), *ties]
+    return [tie for passage in everything if passage.chapter == chapter for tie in passage.ties]
 
 
 def instructions(chapter, kind):

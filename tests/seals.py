@@ -1,4 +1,4 @@
-"""No notebook holds a test score. conftest.py asks this after nbval has run a chapter.
+"""No notebook holds a test score. plugin.py asks this after nbval has run a chapter.
 
 nbval has then shown that a fresh run gives the stored outputs, so the file stands for both.
 """

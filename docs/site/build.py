@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT))  # the pages describe and run this checkout, whatever is installed
 
-from docs.site import parts  # noqa: E402
+from docs.site import parts, sealed  # noqa: E402
 
 
 def build(site: Path) -> int:
@@ -23,6 +23,7 @@ def build(site: Path) -> int:
         only_pages = shutil.ignore_patterns("site", "__pycache__")
         source = shutil.copytree(ROOT / "docs", Path(scratch, "source"), ignore=only_pages)
         parts.build(source / "static" / "live")
+        sealed.build(source / "static" / "live" / "sealed")
         (source / "notebooks").mkdir()
         for notebook in ROOT.glob("notebooks/*.*"):
             shutil.copy(notebook, source / "notebooks")
@@ -34,6 +35,9 @@ def build(site: Path) -> int:
 if __name__ == "__main__":
     site = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "build" / "site"
     try:
-        sys.exit(build(site) or print(f'Built. To see it: python -m http.server -d "{site}"'))
+        status = build(site)
     except parts.MissingPartError as error:
         sys.exit(str(error))
+    if status == 0:
+        print(f'Built. To see it: python -m http.server -d "{site}"')
+    sys.exit(status)

@@ -8,7 +8,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from docs.site.kernel.cells import code_cells
+from docs.site.kernel.cells import code_cells, stored_seals
 
 LIVE = """This page is live: where the text says to run a cell, press its blue button.
 Python runs in your browser, and your work stays there. """
@@ -43,13 +43,19 @@ def _is_whole(formula: str) -> bool:
 
 def _add_cells(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: object) -> None:
     if page.startswith("notebooks/") and app.env.doc2path(page).suffix == ".ipynb":
-        live = code_cells(Path(app.env.doc2path(page)))
+        notebook = Path(app.env.doc2path(page))
+        live = code_cells(notebook)
         note = f'<p class="how-to-run">{LIVE if live else NOT_LIVE}{HOW}</p>'
-        data = json.dumps(live).replace("<", "\\u003c")
         context["body"] = context["body"].replace("</h1>", f"</h1>{note}", 1)
         if any(cell["exercise"] for cell in live):
             context["body"] += DOWNLOAD
-        context["body"] += f'<script type="application/json" id="code-cells">{data}</script>'
+        seals = {f"cell-{at}": f"{notebook.stem}-{at}.html" for at in stored_seals(notebook)}
+        context["body"] += _for_script("code-cells", live) + _for_script("stored-seals", seals)
+
+
+def _for_script(name: str, value: object) -> str:
+    data = json.dumps(value).replace("<", "\\u003c")
+    return f'<script type="application/json" id="{name}">{data}</script>'
 
 
 def setup(app: Sphinx) -> None:

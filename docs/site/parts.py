@@ -30,8 +30,11 @@ def build(folder: Path) -> None:
     python = _python()
     shutil.copytree(python, folder / python.name)
     with tempfile.TemporaryDirectory() as scratch:
-        skip = shutil.ignore_patterns("__pycache__", "data", "notebooks")
+        skip = shutil.ignore_patterns("__pycache__", "data", "notebooks", "command")
         shutil.copytree(ROOT / "coolant", Path(scratch, "coolant"), ignore=skip)
+        stations = Path("coolant", "data", "japan-stations")  # for chapter 18
+        only_readings = shutil.ignore_patterns("sweep.csv")
+        shutil.copytree(ROOT / stations, scratch / stations, ignore=only_readings)
         solutions = Path("notebooks", "solutions")
         shutil.copytree(ROOT / solutions, scratch / solutions, ignore=skip)
         shutil.copytree(WEB / "kernel", Path(scratch, "kernel"), ignore=skip)

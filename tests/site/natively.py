@@ -1,6 +1,6 @@
 """python -m tests.site.natively NOTEBOOK: run its live cells as the page does, but in this Python.
 
-Prints each reply. What the page lacks cannot be imported.
+What the page lacks cannot be imported.
 """
 
 import json
@@ -10,7 +10,9 @@ from pathlib import Path
 from docs.site.kernel.cells import code_cells
 from docs.site.kernel.session import Session
 
-ABSENT = "pandas matplotlib PIL threadpoolctl chardet openpyxl python_calamine scipy"
+ABSENT = (
+    "pandas matplotlib PIL threadpoolctl chardet openpyxl python_calamine scipy sklearn torch babel"
+)
 
 if __name__ == "__main__":
     assert not set(ABSENT.split()) & set(sys.modules)
@@ -20,14 +22,24 @@ if __name__ == "__main__":
 
     from coolant.exercises import catalogue
 
+    def ask(kind, **request):
+        session.handle(json.dumps({"id": 0, "kind": kind, **request}))
+        reply = json.loads(posted[-1])
+        assert "error" not in reply, request.get("source", request.get("name"))
+        return reply["result"]
+
     for place, cell in enumerate(cells):
-        if name := cell["exercise"]:
-            code = catalogue.solution_source(catalogue.find(name))
-            request = {"kind": "check", "name": name, "code": f"{cell['source']}\n{code}"}
-        elif cell["widget"]:
-            request = {"kind": "widget", "source": cell["source"], "settings": None}
-        else:
-            continue
         earlier = [above["source"] for above in cells[:place]]
-        session.handle(json.dumps({"id": cell["index"], "earlier": earlier, **request}))
-        print(posted[-1])
+        if name := cell["exercise"]:
+            code = f"{cell['source']}\n{catalogue.solution_source(catalogue.find(name))}"
+            reply = ask("check", earlier=earlier, name=name, code=code)
+            assert reply["status"] == "passed", reply["html"]
+            assert cell["debugging"] == bool(catalogue.find(name).bug)
+        if cell["debugging"]:
+            symptom = cells[place + 1]["source"]
+            broken = ask("output", earlier=[*earlier, cell["source"]], source=symptom)
+            mended = ask("output", earlier=[*earlier, code], source=symptom)
+            assert "this cell stops" not in broken + mended, broken + mended
+            assert broken != mended, f"The cell after {name} does not show its symptom."
+        if widget := cell["widget"]:
+            ask("widget", earlier=earlier, source=cell["source"], widget=widget, settings=None)

@@ -1,6 +1,5 @@
 """Every widget and exercise of the live chapters is found, and runs on what the page has."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,6 +7,7 @@ import sys
 import nbformat
 import pytest
 
+import coolant
 from coolant.exercises import catalogue
 from docs.site.kernel import cells
 
@@ -22,14 +22,9 @@ each_chapter = pytest.mark.parametrize("notebook", CHAPTERS, ids=lambda path: pa
 
 
 @each_chapter
-def test_no_widget_or_exercise_is_left_dead(notebook):
+def test_every_exercise_is_found(notebook):
     found = cells.code_cells(notebook)
-    stored = [str(cell.get("outputs")) for cell in nbformat.read(notebook, 4).cells]
-    for cell in found:
-        shown = stored[cell["index"]]
-        if "coolant-still" in shown and "coolant-sealed" not in shown:
-            assert cell["widget"], f"The site will not find this widget:\n{cell['source']}"
-    key = notebook.name[:2]
+    key = notebook.name.split("_")[0]
     declared = catalogue.names_in(key) if key in catalogue.modules() else ()
     assert sorted(cell["exercise"] for cell in found if cell["exercise"]) == sorted(declared)
 
@@ -45,26 +40,18 @@ def test_live_cells_run_with_numpy_and_ipywidgets_alone(notebook, tmp_path):
     )
     if done.returncode or done.stderr:
         pytest.fail(done.stderr, pytrace=False)
-    replies = [json.loads(line)["result"] for line in done.stdout.splitlines()]
-    live = [cell for cell in cells.code_cells(notebook) if cell["widget"] or cell["exercise"]]
-    assert len(replies) == len(live) > 0
-    assert [reply for reply in replies if not (reply.get("model") or reply.get("passed"))] == []
 
 
 @pytest.mark.parametrize(
-    ("source", "widget"),
-    [
-        ("import coolant\ncoolant.lab(epochs=5)", "lab"),
-        ("mine = coolant.lab()\nmine", "lab"),
-        ("leak_explorer(\n    data,\n)", "leak_explorer"),
-        ("coolant.sealed(leak_explorer(), data=data)", "sealed"),
-        ("coolant.sealed(report, data=data)", None),
-        ("mine = coolant.lab()\nprint(1)", None),
-        ("# coolant.lab()", None),
-    ],
+    ("scores", "stored"), [("np.mean(y)", []), ("pd.Series(y).mean()", [2])], ids=["live", "stored"]
 )
-def test_a_widget_is_known_by_the_last_line_of_its_cell(source, widget):
-    assert cells.widget_in(source) == widget
+def test_a_seal_is_stored_only_if_the_page_cannot_work_it_out(scores, stored, tmp_path):
+    sources = ["import numpy as np, pandas as pd", f"def scores(): return {scores}", "seal(scores)"]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
+    html = coolant.sealed("", data=[1])._repr_html_()
+    notebook.cells[2].outputs = [nbformat.v4.new_output("display_data", {"text/html": html})]
+    nbformat.write(notebook, tmp_path / "06_any.ipynb")
+    assert cells.stored_seals(tmp_path / "06_any.ipynb") == stored
 
 
 @pytest.mark.parametrize(

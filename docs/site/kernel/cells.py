@@ -10,51 +10,71 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-LIVE_CHAPTERS = ("00", "01", "02", "03", "04", "05", "06", "14", "15")
-CHECK = re.compile(r"""^exercises\.check\(\s*["'](\w+)["'].*\n?""", re.MULTILINE)
+from coolant.cells import checks_in, without_checks
+
+LIVE_CHAPTERS = ("00", "01", "02", "03", "04", "05", "06", "14", "15", "17", "18", "capstone")
+NOT_IN_THE_PAGE = re.compile(r"\b(matplotlib|pandas|sklearn|torch)\b")
 
 
 def code_cells(notebook: Path) -> list[dict[str, Any]]:
     """A live chapter's code cells, as `Cell` in `src/messages.ts`; nothing for another chapter."""
     if not notebook.name.startswith(LIVE_CHAPTERS):
         return []
-    found = []
-    for index, cell in enumerate(json.loads(notebook.read_bytes())["cells"]):
-        if cell["cell_type"] == "code":
-            whole = "".join(cell["source"])
-            exercise, widget = exercise_in(whole), widget_in(whole)
-            source = without_check(whole) if exercise else whole
-            found.append({"index": index, "source": source, "exercise": exercise, "widget": widget})
+    found: list[dict[str, Any]] = []
+    for index, source, stored in _read(notebook):
+        checks = checks_in(source)
+        exercise = checks[0].name if checks else None
+        widget = _widget_in(source, stored)
+        if widget == "seal" and not _can_run([cell["source"] for cell in found], source):
+            widget = None
+        found.append(
+            {
+                "index": index,
+                "source": f"{without_checks(source)}\n",
+                "exercise": exercise,
+                "debugging": exercise is not None and "Not mended yet" in stored,
+                "widget": widget,
+            }
+        )
     return found
 
 
-def exercise_in(source: str) -> str | None:
-    """The name of the exercise that a cell checks."""
-    found = CHECK.search(source)
-    return found[1] if found else None
+def stored_seals(notebook: Path) -> list[int]:
+    """The places of the seals that the page cannot open by itself."""
+    live = {cell["index"] for cell in code_cells(notebook) if cell["widget"]}
+    return [
+        index
+        for index, source, stored in _read(notebook)
+        if _widget_in(source, stored) == "seal" and index not in live
+    ]
 
 
-def without_check(source: str) -> str:
-    """The part of an exercise's cell that a learner edits."""
-    return CHECK.sub("", source).rstrip() + "\n"
+def _read(notebook: Path) -> Iterator[tuple[int, str, str]]:
+    """Each code cell's place, its source, and its stored outputs as one text."""
+    for index, cell in enumerate(json.loads(notebook.read_bytes())["cells"]):
+        if cell["cell_type"] == "code":
+            yield index, "".join(cell["source"]), json.dumps(cell["outputs"])
 
 
-def widget_in(source: str) -> str | None:
-    """The function that makes a cell's widget: `lab`, an explorer, or a seal around one."""
-    *above, last = ast.parse(source).body or [ast.Pass()]
-    shown = last.value if isinstance(last, ast.Expr) else None
-    for line in reversed(above):
-        if isinstance(shown, ast.Name) and isinstance(line, ast.Assign):
-            shown = line.value if ast.unparse(line.targets[0]) == shown.id else shown
-    calls = [node for node in ast.walk(shown) if isinstance(node, ast.Call)] if shown else []
-    names = [ast.unparse(call.func).rpartition(".")[2] for call in calls]
-    return names[0] if any(name == "lab" or name.endswith("_explorer") for name in names) else None
+def _widget_in(source: str, stored: str) -> str | None:
+    if "coolant-sealed" in stored:
+        return "seal"
+    if "coolant-still" in stored:
+        return "lab" if "coolant.lab(" in source else "explorer"
+    return None
+
+
+def _can_run(earlier: Sequence[str], source: str) -> bool:
+    above = [each for cell in earlier for each in statements(cell, "")]
+    cell = list(statements(source, ""))
+    return not any(NOT_IN_THE_PAGE.search(each.source) for each in [*needed(above, cell), *cell])
 
 
 @dataclass
 class Statement:
     """One top-level statement, and what it does to the notebook's names."""
 
+    source: str
     code: CodeType
     makes: set[str]
     reads: set[str]
@@ -74,7 +94,8 @@ def statements(source: str, filename: str) -> Iterator[Statement]:
 
 def needed(earlier: Sequence[Statement], cell: Sequence[Statement]) -> list[Statement]:
     """Those of the `earlier` statements that `cell` depends on, in their order."""
-    program, visited = [*earlier, *cell], set()
+    program = [*earlier, *cell]
+    visited: set[tuple[int, int]] = set()
 
     def visit(place: int, caller: int) -> None:
         if (place, caller) in visited:
@@ -95,16 +116,18 @@ def needed(earlier: Sequence[Statement], cell: Sequence[Statement]) -> list[Stat
 
 def _statement(node: ast.stmt, filename: str) -> Statement:
     code = compile(ast.Module([node], []), filename, "exec")
-    makes, reads = set(), set()
+    makes = set()
+    reads = set()
     for step in dis.get_instructions(code):
         if step.opname == "STORE_NAME":
             makes.add(step.argval)
         elif step.opname == "LOAD_NAME" and step.argval not in makes:
             reads.add(step.argval)
-    makes, inside = makes | set(_changed(node)), set(_read_inside(code))
+    makes |= set(_changed(node))
+    inside = set(_read_inside(code))
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return Statement(code, makes, reads, inside)
-    return Statement(code, makes, reads | inside, set())
+        return Statement(ast.unparse(node), code, makes, reads, inside)
+    return Statement(ast.unparse(node), code, makes, reads | inside, set())
 
 
 def _read_inside(code: CodeType) -> Iterator[str]:

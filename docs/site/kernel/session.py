@@ -15,7 +15,6 @@ import comm
 from coolant import progress
 
 from . import cells, stand_ins
-from .deadline import TooLong, deadline
 from .stand_ins import Message
 
 MOST_PRINTED = 5000  # letters
@@ -42,7 +41,8 @@ class Session:
     def handle(self, text: str) -> None:
         """Do what a request asks, and always reply. `src/messages.ts` lists the requests."""
         request = json.loads(text)
-        number, action = request.pop("id"), getattr(self, request.pop("kind"))
+        number = request.pop("id")
+        action = getattr(self, request.pop("kind"))
         try:
             reply = {"result": action(**request)}
         except Exception as error:
@@ -62,20 +62,19 @@ class Session:
         """Tell a widget what happened to its front end."""
         comm.get_comm_manager().comms[target].handle_msg({"content": {"data": data}, "buffers": []})
 
-    def widget(self, earlier: Sequence[str], source: str, settings: str | None) -> Message:
-        """Make the widget that a cell shows. A lab is given the `settings` from a link."""
-        *above, last = ast.parse(source).body
-        program = ast.unparse(ast.Module(above, [])) + f"\n_shown = {ast.unparse(last)}"
-        cell = list(cells.statements(program, "<widget>"))
+    def widget(
+        self, earlier: Sequence[str], source: str, widget: str, settings: str | None
+    ) -> Message:
+        """Make the widget that a cell shows. A seal is opened; a lab gets a link's `settings`."""
         self.shell.in_cell = True
         try:
-            names = self._prepare(earlier, cell)
-            for statement in cell:
-                exec(statement.code, names)
+            shown = self._run(earlier, source)
+            if widget == "seal":
+                shown.look()
         finally:
             self.shell.in_cell = False
-        shown, refusal = names["_shown"], ""
-        if cells.widget_in(source) == "lab":
+        refusal = ""
+        if widget == "lab":
             refusal = _follow_link(shown, settings) if settings else ""
             shown.observe(lambda _: self._tell_settings(shown), "values")
             self._tell_settings(shown)
@@ -85,19 +84,41 @@ class Session:
         """Give a learner's `code` to the course's check, with the names that it uses."""
         from coolant.exercises.typed_in import FILE, check_source
 
-        cell, printed = [], Printed()
+        cell = []
         with suppress(SyntaxError, ValueError):  # the check will say what is wrong
             cell = list(cells.statements(code, FILE))
         names = self._prepare(earlier, cell)
-        try:
-            with deadline(FILE), redirect_stdout(printed), redirect_stderr(printed):
-                verdict = check_source(name, code, names)
-        except TooLong as stopped:
-            return {"printed": printed.getvalue(), "stopped": str(stopped)}
-        passed = verdict["status"] == "passed"
-        if passed:
+        with redirect_stdout(Printed()) as printed, redirect_stderr(printed):
+            verdict = check_source(name, code, names)
+        if verdict["status"] == "passed":
             progress.save_pass(name)
-        return {"printed": printed.getvalue(), "html": verdict["html"], "passed": passed}
+        return {"printed": printed.getvalue(), "html": verdict["html"], "status": verdict["status"]}
+
+    def output(self, earlier: Sequence[str], source: str) -> str:
+        """What a cell prints and shows, as HTML. It may call a learner's broken program."""
+        from coolant.exercises.endless import Endless, limited
+        from coolant.views.markup import as_html
+
+        with redirect_stdout(Printed()) as printed, redirect_stderr(printed):
+            try:
+                with limited("__main__"):
+                    shown = self._run(earlier, source)
+            except Endless as endless:
+                shown = endless.verdict.finding
+            except Exception as error:
+                shown = f"With your code, this cell stops: {type(error).__name__}: {error}"
+        return as_html(*(thing for thing in (printed.getvalue(), shown) if thing))
+
+    def _run(self, earlier: Sequence[str], source: str) -> Any:
+        """Run a cell, and give the value of its last line."""
+        lines = ast.parse(source).body
+        if isinstance(lines[-1], ast.Expr):
+            lines[-1] = ast.parse(f"_shown = {ast.unparse(lines[-1])}").body[0]
+        cell = list(cells.statements(ast.unparse(ast.Module(lines, [])), "<cell>"))
+        names = self._prepare(earlier, cell)
+        for statement in cell:
+            exec(statement.code, names)
+        return names.get("_shown")
 
     def _prepare(self, earlier: Sequence[str], cell: Sequence[cells.Statement]) -> dict[str, Any]:
         """The names that `cell` would find in the notebook, made afresh and in silence."""
@@ -113,7 +134,8 @@ class Session:
 
     def _save(self) -> None:
         for path in Path(progress.FOLDER).glob("*.json"):
-            name, content = path.as_posix(), path.read_text(encoding="utf-8")
+            name = path.as_posix()
+            content = path.read_text(encoding="utf-8")
             if self.files.get(name) != content:
                 self.files[name] = content
                 self.post({"kind": "file", "name": name, "content": content})

@@ -1,12 +1,18 @@
 // An exercise's cell: an editor, and a button that runs the course's own check.
 import { Bar, button, element } from "./bar";
+import type { Python } from "./python";
 import * as store from "./store";
 
-const PATIENCE = 20; // seconds; kernel/deadline.py stops an ordinary loop well before
 const INDENT = "    ";
 const NOT_KEPT = "This browser is not keeping your work. Download your answers before you leave.";
 
-export function addEditor(cell: HTMLElement, name: string, blank: string, earlier: () => string[]) {
+export function addEditor(
+  cell: HTMLElement,
+  name: string,
+  blank: string,
+  earlier: () => string[],
+  afterCheck: (python: Python, code: string) => Promise<void>,
+) {
   const editor = element("textarea", {
     className: "live-editor",
     ariaLabel: `Your code for ${name}. Tab indents; press Escape, then Tab, to leave.`,
@@ -22,19 +28,16 @@ export function addEditor(cell: HTMLElement, name: string, blank: string, earlie
   const check = () =>
     bar.run("Checking…", async (python) => {
       const code = editor.value;
-      const stuck = `Your code was stopped after ${PATIENCE} seconds. Look for work that never ends.`;
-      const timer = setTimeout(() => python.stop(stuck), PATIENCE * 1000);
       result.replaceChildren();
-      const reply = await python
-        .ask("check", { earlier: earlier(), name, code })
-        .finally(() => clearTimeout(timer));
-      if (reply.passed) store.set("passed", name, code);
-      stored?.toggleAttribute("hidden", Boolean(reply.html)); // it holds the hints too
+      const reply = await python.ask("check", { earlier: earlier(), name, code });
+      if (reply.status === "passed") store.set("passed", name, code);
+      stored?.toggleAttribute("hidden", true);
       result.append(
         element("pre", { className: "live-printed", textContent: reply.printed, tabIndex: 0 }),
-        element("div", { innerHTML: reply.html ?? "" }),
+        element("div", { innerHTML: reply.html }),
       );
-      return reply.stopped ?? standing();
+      if (reply.status !== "stopped") await afterCheck(python, code);
+      return standing();
     });
   const startAgain = () => {
     editor.select();

@@ -10,7 +10,9 @@ export interface Cell {
   index: number;
   source: string;
   exercise: string | null;
-  widget: string | null;
+  /** Whether the exercise is a broken program. The next cell then shows its symptom. */
+  debugging: boolean;
+  widget: "lab" | "explorer" | "seal" | null;
 }
 
 /** Each request, with its arguments and its result. */
@@ -18,13 +20,14 @@ export interface Requests {
   restore: [{ files: Record<string, string> }, null];
   comm_msg: [{ target: string; data: unknown }, null];
   widget: [
-    { earlier: string[]; source: string; settings: string | null },
+    { earlier: string[]; source: string; widget: Cell["widget"]; settings: string | null },
     { model: string; refusal: string },
   ];
   check: [
     { earlier: string[]; name: string; code: string },
-    { printed: string; stopped?: string; html?: string; passed?: boolean },
+    { printed: string; html: string; status: string },
   ];
+  output: [{ earlier: string[]; source: string }, string];
 }
 
 export interface CommMessage {

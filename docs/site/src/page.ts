@@ -4,7 +4,8 @@ import { addEditor } from "./exercise";
 import type { Cell } from "./messages";
 import { addPanel } from "./panel";
 import { keepCodeOutOfExcerpts, letWideThingsScroll, nameTheParts } from "./reading";
-import { countLooks } from "./seal";
+import type { Python } from "./python";
+import { addStoredSeal } from "./seal";
 import * as store from "./store";
 import "./page.css";
 
@@ -24,16 +25,35 @@ function download() {
   element("a", { href, download: "coolant-answers.json" }).click();
 }
 
+/** Run the cell after a broken program again, on the learner's `code`. */
+async function showSymptom(cell: Cell, python: Python, code: string) {
+  const next = cells[cells.indexOf(cell) + 1];
+  if (!cell.debugging || !next) return;
+  const earlier = [...above(cell), code];
+  const html = await python.ask("output", { earlier, source: next.source });
+  const innerHTML = `<p><i>From your code, as you last checked it.</i></p>${html}`;
+  const output = element("div", { className: "output text_html live-symptom", innerHTML });
+  document.querySelector(`#cell-${next.index} .cell_output`)?.replaceChildren(output);
+}
+
 for (const cell of cells) {
   const node = document.getElementById(`cell-${cell.index}`);
-  if (node && cell.exercise) addEditor(node, cell.exercise, cell.source, () => above(cell));
-  else if (node && cell.widget)
-    addPanel(node, cell.source, labs.indexOf(cell) + 1, () => above(cell));
+  if (node && cell.exercise) {
+    const afterCheck = (python: Python, code: string) => showSymptom(cell, python, code);
+    addEditor(node, cell.exercise, cell.source, () => above(cell), afterCheck);
+  } else if (node && cell.widget) addPanel(node, cell, labs.indexOf(cell) + 1, () => above(cell));
+}
+const seals: Record<string, string> = JSON.parse(
+  document.getElementById("stored-seals")?.textContent ?? "{}",
+);
+for (const [id, file] of Object.entries(seals)) {
+  const node = document.getElementById(id);
+  const seal = node?.querySelector<HTMLElement>(".coolant-sealed");
+  if (node && seal) addStoredSeal(node, seal, file);
 }
 for (const place of document.querySelectorAll(".live-download")) {
   place.prepend(button("Download my answers", download));
 }
-for (const seal of document.querySelectorAll<HTMLElement>(".coolant-sealed")) countLooks(seal);
 nameTheParts();
 letWideThingsScroll();
 keepCodeOutOfExcerpts();

@@ -1,6 +1,8 @@
 // A widget's cell: its still picture gives way to the real widget, and returns if Python ends.
 import { Bar, button, element } from "./bar";
+import type { Cell } from "./messages";
 import { type Python, part } from "./python";
+import { titleOf } from "./seal";
 
 let frontEnd: Promise<typeof import("./widgets")> | undefined;
 let attempts = 0;
@@ -24,7 +26,12 @@ function loadFrontEnd() {
 }
 
 /** `lab` counts the labs of a page from 1, and is 0 for any other widget. */
-export function addPanel(cell: HTMLElement, source: string, lab: number, earlier: () => string[]) {
+export function addPanel(
+  cell: HTMLElement,
+  { source, widget }: Cell,
+  lab: number,
+  earlier: () => string[],
+) {
   const still = cell.querySelector<HTMLElement>(".cell_output");
   const place = element("div", { className: "live-widget" });
   const linked = lab > 0 && new URLSearchParams(location.search).get("lab") === String(lab);
@@ -42,7 +49,7 @@ export function addPanel(cell: HTMLElement, source: string, lab: number, earlier
   };
   const showLive = (live: boolean) => {
     start.hidden = live;
-    still?.toggleAttribute("hidden", live);
+    still?.toggleAttribute("hidden", live || widget === "seal");
     share.hidden = !(live && lab);
   };
   const followSettings = (python: Python, model: string) => {
@@ -57,7 +64,7 @@ export function addPanel(cell: HTMLElement, source: string, lab: number, earlier
     loadFrontEnd().catch(() => {}); // it loads beside Python, and is reported below
     return bar.run("Starting…", async (python) => {
       const manager = (await loadFrontEnd()).managerOf(python);
-      const reply = await python.ask("widget", { earlier: earlier(), source, settings });
+      const reply = await python.ask("widget", { earlier: earlier(), source, widget, settings });
       const hadFocus = document.activeElement === start;
       await manager.show(reply.model, place);
       showLive(true);
@@ -71,7 +78,8 @@ export function addPanel(cell: HTMLElement, source: string, lab: number, earlier
       return reply.refusal;
     });
   };
-  const start = button("▶ Make it live", comeAlive, "live-main");
+  const seal = cell.querySelector(".coolant-sealed");
+  const start = button(seal ? titleOf(seal) : "▶ Make it live", comeAlive, "live-main");
   const share = button("Copy a link to this run", copyLink);
   const bar = new Bar(start, share);
 
