@@ -10,6 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import coolant
+from coolant.exercises import catalogue
+from docs.site.kernel.cells import code_cells, stored_seals
 
 from ..browser.driver import PATIENCE
 from .host import ROOT
@@ -61,16 +63,43 @@ def phone(browser):
 
 
 def axe_faults(page):
+    """Every rule in the light theme. The dark one changes only colours."""
     page.add_script_tag(path=AXE)
     faults = []
-    for theme in ("light", "dark"):
+    for theme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
         page.evaluate("theme => document.body.dataset.theme = theme", theme)
         page.wait_for_function("document.getAnimations().length === 0")
-        for rule in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]:
+        options = {"resultTypes": ["violations"], **rules}
+        for rule in page.evaluate("options => axe.run(options)", options)["violations"]:
             faults += [
                 f"{theme}, {rule['id']}: {node['html'][:120]!r}" for node in rule["nodes"][:3]
             ]
     return faults
+
+
+def press_main_button(cell):
+    # By script: scrolling a long page to each button takes longer than the work.
+    cell.locator(".live-main").evaluate("button => button.click()")
+    expect(cell.locator(".live-bar progress")).to_be_hidden(timeout=PATIENCE)
+
+
+def use_live_cells(page, notebook):
+    """Solve each exercise, open each seal, and move a slider of each widget."""
+    for cell in code_cells(notebook):
+        place = page.locator(f"#cell-{cell['index']}")
+        if cell["exercise"]:
+            solution = catalogue.solution_source(catalogue.find(cell["exercise"]))
+            place.locator("textarea").evaluate("(editor, code) => editor.value = code", solution)
+            press_main_button(place)
+            assert "Passed." in place.inner_text()
+        elif cell["widget"]:
+            press_main_button(place)
+            assert place.locator(".live-status").inner_text() == ""
+            for handle in place.locator(".noUi-handle:visible").all()[:1]:
+                handle.press("ArrowRight")
+    symptoms = page.locator(".live-symptom").all_inner_texts()
+    assert len(symptoms) == sum(cell["debugging"] for cell in code_cells(notebook))
+    assert "this cell stops" not in " ".join(symptoms)
 
 
 def test_no_link_is_broken_and_every_public_name_is_described(site):
@@ -87,13 +116,12 @@ def test_no_link_is_broken_and_every_public_name_is_described(site):
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        path.relative_to(ROOT).with_suffix(".html").as_posix().removeprefix("docs/")
-        for path in sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/[!.]*.*")])
-    ],
+    "source",
+    sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/[!.]*.*")]),
+    ids=lambda path: path.stem,
 )
-def test_a_page_fits_a_phone_and_passes_axe_with_its_widgets_live(host, phone, name):
+def test_a_page_works_fits_a_phone_and_passes_axe(host, phone, source):
+    name = source.relative_to(ROOT).with_suffix(".html").as_posix().removeprefix("docs/")
     asked, faults = [], []
     phone.on("pageerror", lambda error: faults.append(str(error)))
     phone.context.on("request", lambda request: asked.append(request.url))
@@ -101,10 +129,13 @@ def test_a_page_fits_a_phone_and_passes_axe_with_its_widgets_live(host, phone, n
     expect(phone.locator(".math:not(:has(mjx-container))")).to_have_count(0)
     expect(phone.locator("mjx-merror")).to_have_count(0)
     faults += phone.evaluate(UNREADABLE)
-    for bar in phone.locator(".live-bar", has_text="Make it live").all():
-        bar.get_by_text("Make it live").tap()
-        expect(bar.locator("progress")).to_be_hidden(timeout=PATIENCE)
-        faults += filter(None, bar.locator(".live-status").all_inner_texts())
+    use_live_cells(phone, source)
+    for index in stored_seals(source) if source.suffix == ".ipynb" else []:
+        press_main_button(phone.locator(f"#cell-{index}"))
+        stored = phone.locator(f"#cell-{index} .live-stored")
+        expect(stored).to_contain_text("Stored results.")
+        assert not re.search(r"(?i)your (network|model|score)", stored.inner_text())
+    faults += phone.locator(".coolant-error").all_inner_texts()
     faults += phone.evaluate(UNREADABLE) + axe_faults(phone)
     if faults:
         pytest.fail("\n".join(dict.fromkeys(faults)), pytrace=False)
@@ -131,7 +162,7 @@ def test_a_slider_has_a_name_and_follows_a_finger(host, phone):
 
 
 def test_search_shows_prose_and_keeps_folds_closed(host, phone):
-    phone.goto(host.chapter("06"))
+    phone.goto(host.chapter("05"))
     folded = phone.locator("article details > :not(summary)").all_text_contents()
     for words in ("numpy", "heat balance", "test RMSE"):
         phone.goto(f"{host.base}search.html?q={words}")

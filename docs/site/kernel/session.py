@@ -48,7 +48,7 @@ class Session:
         except Exception as error:
             traceback.print_exc()
             reply = {"error": f"{type(error).__name__}: {error}"}
-        self._save()
+        self.save()
         self.post({"kind": "reply", "id": number, **reply})
 
     def restore(self, files: dict[str, str]) -> None:
@@ -57,6 +57,15 @@ class Session:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(content, encoding="utf-8")
         self.files |= files
+
+    def save(self) -> None:
+        """Give the browser each file of progress that has changed."""
+        for path in Path(progress.FOLDER).glob("*.json"):
+            name = path.as_posix()
+            content = path.read_text(encoding="utf-8")
+            if self.files.get(name) != content:
+                self.files[name] = content
+                self.post({"kind": "file", "name": name, "content": content})
 
     def comm_msg(self, target: str, data: Message) -> None:
         """Tell a widget what happened to its front end."""
@@ -131,14 +140,6 @@ class Session:
 
     def _tell_settings(self, lab: Any) -> None:
         self.post({"kind": "settings", "model": lab.model_id, "settings": urlencode(lab.values)})
-
-    def _save(self) -> None:
-        for path in Path(progress.FOLDER).glob("*.json"):
-            name = path.as_posix()
-            content = path.read_text(encoding="utf-8")
-            if self.files.get(name) != content:
-                self.files[name] = content
-                self.post({"kind": "file", "name": name, "content": content})
 
 
 def _follow_link(lab: Any, query: str) -> str:

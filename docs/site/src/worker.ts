@@ -66,6 +66,7 @@ async function start() {
       fail(error);
     }
   };
+  setInterval(() => session.save(), 250); // a widget also writes between requests
   post({ kind: "ready" });
 }
 
