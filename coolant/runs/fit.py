@@ -235,17 +235,28 @@ def _errors(model: Fit, z: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _choose_trends(model: Fit, data: Data) -> None:
-    """Set `model.trends`: of three ways to go on, the one with the lowest validation error."""
+    """Set `model.trends`: a straight line, unless the validation set clearly favours another way."""
     model.trends = dict.fromkeys(model.trend_columns, 0.0)
     if not model.looked_ahead:
         return
+    units = interval.independent_units(data.validation)
+
+    def mse_of_each_unit(name: str, way: float | None) -> Array:
+        model.trends[name] = way
+        squares = (model.predict(data.validation.x) - data.validation.y) ** 2
+        return np.bincount(units, squares) / np.bincount(units)
+
     for name, column in model.trend_columns.items():
-        slope = _trend_slope(model, data.train, column)
-        errors: dict[float | None, float] = {}
-        for way in [0.0, slope, None] if model.networks else [0.0, slope]:
-            model.trends[name] = way
-            errors[way] = rmse(model.predict(data.validation.x) - data.validation.y)
-        model.trends[name] = min(errors, key=errors.__getitem__)
+        best: float | None = _trend_slope(model, data.train, column)
+        of_line = mse_of_each_unit(name, best)
+        largest_gain = 0.0
+        for way in [0.0, None] if model.networks else [0.0]:
+            gains = of_line - mse_of_each_unit(name, way)
+            standard_error = gains.std() / math.sqrt(len(gains))
+            if gains.mean() > max(standard_error, largest_gain):
+                best = way
+                largest_gain = gains.mean()
+        model.trends[name] = best
 
 
 def _trend_slope(model: Fit, train: Rows, column: int) -> float:

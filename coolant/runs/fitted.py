@@ -171,14 +171,14 @@ class Fit(Model):
         slope = self.trends[trend.name]
         if not self.looked_ahead:
             return "its trend is held level. Only a split by time can show whether to carry it on"
-        if slope is None:
-            way = "carried on as the networks extrapolate it"
-        elif slope:
+        if slope:
             unit = "day" if trend.kind == "date" else "unit"
-            way = f"carried on in a line, at {slope:+.3g} a {unit}"
-        else:
-            way = "held level"
-        return f"its trend is {way}, which gave the lowest validation error"
+            return (
+                f"its trend is carried on in a line, at {slope:+.3g} a {unit}. No other way did "
+                "clearly better on the validation set"
+            )
+        way = "left to the networks to extrapolate" if slope is None else "held level"
+        return f"its trend is {way}, as chosen on the validation set"
 
     def _report(self, data: Data, part: str) -> FitReport:
         rows: Rows = getattr(data, part)
