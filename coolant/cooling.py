@@ -69,7 +69,8 @@ def readings(rows: int = 240, seed: int = DATA_SEED, noise: float = NOISE) -> Ar
 def lesson_data() -> Data:
     """The 240 rows, split into 144 for training, 48 for validation and 48 for the test."""
     values = readings()
-    train, validation, test = (Rows(values[p, :3], values[p, 3], p) for p in at_random(len(values)))
+    parts = at_random(len(values))
+    train, validation, test = (Rows(values[rows, :3], values[rows, 3], rows) for rows in parts)
     return Data(INPUTS, TARGET, train, validation, test, f"at random (seed {SPLIT_SEED})")
 
 

@@ -29,14 +29,15 @@ def rmse(errors: ArrayLike, axis: int | None = None) -> Any:
 
 def score(actual: ArrayLike, predicted: ArrayLike) -> Scores:
     """Score predictions. R² = 1 − SSE/SST, with SST about the mean of these very targets."""
-    truth, guess = finite_array("actual", actual), finite_array("predicted", predicted)
-    if truth.shape != guess.shape or truth.size == 0:
+    y = finite_array("actual", actual)
+    y_hat = finite_array("predicted", predicted)
+    if y.shape != y_hat.shape or y.size == 0:
         raise ValueError(
             "actual and predicted must have the same shape and at least one value, "
-            f"not {truth.shape} and {guess.shape}."
+            f"not {y.shape} and {y_hat.shape}."
         )
-    errors = guess - truth
+    errors = y_hat - y
     sse = float(np.sum(errors**2))
-    sst = float(np.sum((truth - truth.mean()) ** 2))
-    r2 = 1 - sse / sst if truth.max() > truth.min() else None
+    sst = float(np.sum((y - y.mean()) ** 2))
+    r2 = 1 - sse / sst if y.max() > y.min() else None
     return Scores(float(rmse(errors)), float(np.abs(errors).mean()), r2)

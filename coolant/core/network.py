@@ -2,7 +2,7 @@
 
 At this size NumPy spends its time on calls, not on arithmetic. Two habits keep the calls few:
 
-- All parameters live in one flat array, θ. Each layer is a window onto it.
+- All parameters live in one flat array, θ. Each layer is a view of a part of it.
 - A bias is the weight of one more input that is always 1. So `w.dot(x)` is all of w·x + b.
 
 A second argument, as in `w.dot(x, out)` or `np.tanh(s, out)`, is the array to put the result in.
@@ -58,8 +58,9 @@ class Network:
         self.parameters = np.zeros(sum((n + 1) * m for n, m in pairwise(self.sizes)))
 
     def as_layers(self, flat: Array) -> list[Array]:
-        """Windows onto θ or its gradient: a row for each neuron, its weights and then its bias."""
-        layers, start = [], 0
+        """Views of θ or its gradient: a row for each neuron, its weights and then its bias."""
+        layers = []
+        start = 0
         for inputs, neurons in pairwise(self.sizes):
             stop = start + neurons * (inputs + 1)
             layers.append(flat[start:stop].reshape(neurons, inputs + 1))
@@ -84,20 +85,22 @@ class Network:
             weights[:] = stream.draw(weights.size).reshape(weights.shape)
         # A neuron of the last hidden layer draws its input weights, then its output weight.
         draws = stream.draw(last.size + output.size).reshape(len(last), -1)
-        last[:], output[:] = draws[:, :-1], draws[:, -1]
+        last[:] = draws[:, :-1]
+        output[:] = draws[:, -1]
         for weights in self.weights:
             weights[:] = (2 * weights - 1) * math.sqrt(6 / sum(weights.shape))
         return self
 
     @property
     def rows_at_once(self) -> int:
-        """Half a megabyte of signals: they stay in the processor's cache, and are soon done."""
+        """Rows whose activations fill half a megabyte, and so stay in the processor's cache."""
         return max(32, 2**16 // sum(self.sizes))
 
     def predict(self, z: ArrayLike) -> Array:
         """ŷ for each row of scaled inputs."""
         rows = finite_rows("z", z, self.sizes[0])
-        predictions, step = np.empty(len(rows)), self.rows_at_once
+        predictions = np.empty(len(rows))
+        step = self.rows_at_once
         with np.errstate(over="ignore"):  # e⁻ˢ may overflow; the logistic is then rightly 0
             for start in range(0, len(rows), step):
                 part = slice(start, start + step)
@@ -105,7 +108,7 @@ class Network:
         return predictions
 
     def activations(self, z: ArrayLike) -> list[Array]:
-        """What each hidden layer answers, of shape (rows, neurons)."""
+        """The activations of each hidden layer, of shape (rows, neurons)."""
         batch = Batch(self, finite_rows("z", z, self.sizes[0]))
         with np.errstate(over="ignore"):
             batch.forward()
@@ -113,7 +116,8 @@ class Network:
 
     def loss_and_gradient(self, z: ArrayLike, y: ArrayLike) -> tuple[float, Array]:
         """The mean squared error L on these rows, and ∂L/∂θ."""
-        rows, targets = finite_rows("z", z, self.sizes[0]), finite_array("y", y)
+        rows = finite_rows("z", z, self.sizes[0])
+        targets = finite_array("y", y)
         if targets.shape != (len(rows),):
             raise ValueError(f"y must have the shape ({len(rows)},), not {targets.shape}.")
         batch = Batch(self, rows, targets)
@@ -127,8 +131,8 @@ class Layer:
 
     x: Array  # what it receives: the inputs, or the layer before's a, and then a row of 1s
     w: Array  # a row for each neuron: its weights, and then its bias
-    a: Array  # what it answers
-    v: Array  # a row for each neuron: the weights that the next layer puts on its answer
+    a: Array  # its activations
+    v: Array  # a row for each neuron: the weights that the next layer puts on its activation
     delta: Array  # δ, on the way back: one for each a
     gradient: Array  # ∂L/∂w
 
@@ -138,38 +142,51 @@ class Batch:
 
     def __init__(self, network: Network, z: Array, y: Array = ZERO) -> None:
         self.activation, self.derivative = ACTIVATIONS[network.activation]
-        self.slope, self.y, self.two_over_n = network.slope, y, np.array(2 / len(z))
+        self.slope = network.slope
+        self.y = y
+        self.two_over_n = np.array(2 / len(z))
         self.gradient = np.empty_like(network.parameters)
-        weights, gradients = network.as_layers(network.parameters), network.as_layers(self.gradient)
-        self.hidden_layers, x = [], with_ones(z).T
-        for (w, after), gradient in zip(pairwise(weights), gradients, strict=False):
-            answers = np.ones((len(w) + 1, len(z)))
-            a, v = answers[:-1], after[:, :-1].T
+        weights = network.as_layers(network.parameters)
+        gradients = network.as_layers(self.gradient)
+        self.hidden_layers = []
+        x = with_ones(z).T
+        for (w, next_w), gradient in zip(pairwise(weights), gradients, strict=False):
+            a_and_ones = np.ones((len(w) + 1, len(z)))
+            a = a_and_ones[:-1]
+            v = next_w[:, :-1].T
             self.hidden_layers.append(Layer(x, w, a, v, np.empty_like(a), gradient))
-            x = answers
-        self.a, self.v, self.v_gradient = x, weights[-1][0], gradients[-1][0]  # the output neuron
+            x = a_and_ones
+        self.last_to_first = self.hidden_layers[::-1]
+        # The output neuron: what it receives, its weights and bias, and their gradient.
+        self.a = x
+        self.v = weights[-1][0]
+        self.v_gradient = gradients[-1][0]
+        # Room for the errors and for d. Filling an array is quicker than making one.
+        self.errors = np.empty(len(z))
+        self.output_delta = np.empty((1, len(z)))
+        self.d = self.output_delta[0]
 
-    def forward(self) -> Array:
+    def forward(self, out: Array | None = None) -> Array:
         """From the inputs to ŷ. Each layer keeps its a for the way back."""
         for layer in self.hidden_layers:
             s = layer.w.dot(layer.x, layer.a)  # s = w·x + b
             if self.slope != 1:
                 s *= self.slope
             self.activation(s, layer.a)  # a = tanh s
-        return self.v.dot(self.a)  # ŷ = v·a + c
+        return self.v.dot(self.a, out)  # ŷ = v·a + c
 
     def loss(self) -> float:
         """Run the forward pass, and return L: the mean of (ŷ − y)²."""
-        self.errors = errors = self.forward()
+        errors = self.forward(self.errors)
         errors -= self.y
         return float(errors.dot(errors)) / len(errors)
 
     def backward(self) -> Array:
         """∂L/∂θ for the latest `loss()`, from the output back to the first layer."""
-        d = self.errors * self.two_over_n  # d = 2(ŷ − y)/N
+        d = np.multiply(self.errors, self.two_over_n, self.d)  # d = 2(ŷ − y)/N
         self.a.dot(d, self.v_gradient)  # ∂L/∂v = Σ d·a and ∂L/∂c = Σ d
-        delta = d[None]  # d is the δ of the output: a layer of one neuron
-        for layer in self.hidden_layers[::-1]:
+        delta = self.output_delta  # d is the δ of the output: a layer of one neuron
+        for layer in self.last_to_first:
             delta = layer.v.dot(delta, layer.delta)
             delta *= self.derivative(layer.a)  # δ = d·v·(1 − a²)
             if self.slope != 1:
@@ -181,5 +198,6 @@ class Batch:
 def with_ones(z: Array) -> Array:
     """The rows, each with a last input of 1 for the bias to multiply."""
     rows = np.empty((len(z), z.shape[1] + 1))
-    rows[:, :-1], rows[:, -1] = z, 1
+    rows[:, :-1] = z
+    rows[:, -1] = 1
     return rows

@@ -8,15 +8,21 @@ from coolant.core.checks import Array
 from coolant.core.network import Network
 from coolant.core.settings import Settings
 
-BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8  # Adam's usual constants
+# Adam's usual constants.
+BETA_1 = 0.9  # how slowly it forgets the gradient
+BETA_2 = 0.999  # and its square
+EPSILON = 1e-8  # keeps it from dividing by zero
 
 
 class Optimizer:
     """Changes a network's parameters. `sums` and `steps` are what Adam remembers."""
 
     def __init__(self, network: Network, settings: Settings, sums: Array, steps: int) -> None:
-        self.parameters, self.settings = network.parameters, settings
-        self.sums, self.steps = sums, steps
+        self.parameters = network.parameters
+        self.settings = settings
+        self.is_adam = settings.optimizer == "adam"
+        self.sums = sums
+        self.steps = steps
         self.gradient_sum, self.square_sum = sums
         self.decay = np.full_like(self.parameters, 2 * settings.weight_decay)
         for layer in network.as_layers(self.decay):
@@ -25,8 +31,8 @@ class Optimizer:
     def step(self, gradient: Array, eta: float | Array) -> None:
         """θ ← θ − η ∂L/∂θ, for all parameters at once; or Adam's step in place of η ∂L/∂θ."""
         if self.settings.weight_decay:
-            gradient += self.decay * self.parameters  # the slope of λ·w² is 2λ·w
-        if self.settings.optimizer == "adam":
+            gradient += self.decay * self.parameters  # the derivative of λ·w² is 2λ·w
+        if self.is_adam:
             self.parameters -= self._adam(gradient, float(eta))
         else:
             gradient *= eta
@@ -39,7 +45,7 @@ class Optimizer:
         self.gradient_sum += gradient
         self.square_sum *= BETA_2
         self.square_sum += gradient * gradient
-        # Dividing a fading sum by its total weight makes it a mean.
+        # Dividing a decaying sum by its total weight makes it a mean.
         weight_1 = (1 - BETA_1**self.steps) / (1 - BETA_1)
         root_weight_2 = math.sqrt((1 - BETA_2**self.steps) / (1 - BETA_2))
         root = np.sqrt(self.square_sum)

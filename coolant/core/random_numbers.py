@@ -44,13 +44,17 @@ def fisher_yates(count: int, seed: int) -> Indices:
     places = np.arange(count, dtype=np.int64)
     partners = (Mulberry32(seed).draw(count)[::-1] * (places + 1)).astype(np.int64)  # ⌊u·(i + 1)⌋
     swaps = np.sort(partners << 32 | places)  # by partner; for each partner, the last swap first
-    partner, place = swaps >> 32, swaps & np.int64(MAX_SEED)
+    partner = swaps >> 32
+    place = swaps & np.int64(MAX_SEED)
     is_last = np.diff(partner, prepend=-1) > 0
-    last, earlier = np.flatnonzero(is_last), np.flatnonzero(~is_last)
+    last = np.flatnonzero(is_last)
+    earlier = np.flatnonzero(~is_last)
     held = places.copy()  # what each place holds when its own turn comes
     held[partner[last]] = place[last]
-    while not np.array_equal(further := held[held], held):
+    further = held[held]
+    while not np.array_equal(further, held):  # each round traces twice as many swaps back
         held = further
+        further = held[held]
     partner[earlier - 1] = held[place[earlier]]
     places[place] = partner
     return places.astype(np.intp, copy=False)

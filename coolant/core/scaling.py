@@ -1,4 +1,4 @@
-"""Bring columns to a common size, and back. Fit a scaler on training rows only."""
+"""Bring columns to a common size, and back. Fit a scaler on the training set only."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

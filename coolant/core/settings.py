@@ -15,6 +15,7 @@ MAX_EPOCHS = 1_000_000
 MAX_ROWS = 2_000_000
 MAX_INPUTS = 2_000
 MAX_SIGNALS = 100_000_000  # rows × (inputs + hidden neurons): each is 8 bytes in a few buffers
+MAIN = ("hidden", "learning_rate", "epochs", "seed")  # the hyperparameters of Part I
 
 # What a file means if it lacks a setting: how training worked before that setting existed.
 # Every new setting needs an entry, and an entry never changes, even if the default does.
@@ -23,14 +24,14 @@ BEFORE_IT_EXISTED = {"weight_decay": 0.0, "early_stopping": False}
 
 @dataclass(frozen=True)
 class Settings:
-    """The choices behind one run. The defaults are the default experiment of Part I."""
+    """The hyperparameters of one run. The defaults are the default experiment of Part I."""
 
     hidden: int | tuple[int, ...] = 6
     """H: the number of hidden neurons, or one number for each hidden layer."""
     learning_rate: float = 0.03
-    """η: the size of a step."""
+    """η: the learning rate, which sets the step size."""
     epochs: int = 350
-    """Passes through the training rows."""
+    """Passes through the training set."""
     seed: int = 42
     """Decides the starting weights, and nothing else."""
     activation: str = "tanh"
@@ -76,7 +77,8 @@ class Settings:
     def named(cls, **settings: Any) -> Self:
         """Like `Settings(...)`, but a misspelt name gets an error that lists the right ones."""
         known = [field.name for field in fields(cls)]
-        if unknown := sorted(settings.keys() - known):
+        unknown = sorted(settings.keys() - known)
+        if unknown:
             raise ValueError(f"There is no setting {unknown[0]!r}. Choose from {', '.join(known)}.")
         return cls(**settings)
 
@@ -89,8 +91,8 @@ class Settings:
         """As typed into `experiment`: the four main settings, and any other that was changed."""
         return ", ".join(
             f"{field.name}={getattr(self, field.name)!r}"
-            for position, field in enumerate(fields(self))
-            if position < 4 or getattr(self, field.name) != field.default
+            for field in fields(self)
+            if field.name in MAIN or getattr(self, field.name) != field.default
         )
 
 

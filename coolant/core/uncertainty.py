@@ -14,7 +14,7 @@ MAX_DRAWS = 500_000_000  # repeats × blocks
 def bootstrap_rmse(
     errors: ArrayLike, blocks: ArrayLike, repeats: int = 1000, seed: int = 0
 ) -> Array:
-    """The RMSE of `repeats` imitation data sets, each made of whole blocks drawn with replacement.
+    """The RMSE of `repeats` resampled data sets, each made of whole blocks drawn with replacement.
 
     `blocks` labels each row, for instance with its week. If `errors` has a column for each of
     several methods, so has the result, and all of them are scored on the same draws.
@@ -49,7 +49,7 @@ def conformal_margin(errors: ArrayLike, level: float = 0.9) -> float:
     """The margin for which prediction ± margin should hold a share `level` of new targets.
 
     `errors` must come from rows that the model was not trained on. The promise holds on average,
-    and only while new rows are interchangeable with those.
+    and only while new rows are exchangeable with those.
     """
     if positive_number("level", level) >= 1:
         raise ValueError(f"level must be a share below 1, such as 0.9, not {level!r}.")

@@ -16,10 +16,10 @@ from coolant.core.checks import (
     yes_or_no,
 )
 from coolant.core.network import Network
+from coolant.core.progress import Progress
 from coolant.core.random_numbers import MAX_SEED
 from coolant.core.scaling import Scaler
 from coolant.core.settings import BEFORE_IT_EXISTED, MAX_INPUTS, Settings
-from coolant.core.training import Progress
 from coolant.files import FilePath
 from coolant.runs.checkpoint_file import DamagedCheckpoint as DamagedCheckpoint, read
 from coolant.runs.fitted import Fit

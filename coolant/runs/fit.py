@@ -16,10 +16,11 @@ from coolant.core.baselines import straight_line
 from coolant.core.checks import Array
 from coolant.core.metrics import rmse
 from coolant.core.network import Network
+from coolant.core.progress import Progress
 from coolant.core.scaling import extremes
 from coolant.core.settings import Settings, check_size
 from coolant.core.threads import one_thread
-from coolant.core.training import Progress, ScaledRows, descend
+from coolant.core.training import ScaledRows, descend
 from coolant.runs import interval
 from coolant.runs.fitted import Fit
 from coolant.runs.importance import importances, shuffled
@@ -235,7 +236,7 @@ def _errors(model: Fit, z: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _choose_trends(model: Fit, data: Data) -> None:
-    """Set `model.trends`: a straight line, unless the validation set clearly favours another way."""
+    """Set `model.trends`: a line, unless the validation set clearly favours another way."""
     model.trends = dict.fromkeys(model.trend_columns, 0.0)
     if not model.looked_ahead:
         return

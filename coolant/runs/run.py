@@ -11,9 +11,10 @@ import numpy as np
 
 from coolant.core.checks import Array, whole_number
 from coolant.core.network import Network
+from coolant.core.progress import Progress
 from coolant.core.settings import MAX_EPOCHS, Settings, check_size
 from coolant.core.threads import one_thread
-from coolant.core.training import Progress, descend
+from coolant.core.training import descend
 from coolant.runs.model import Model, as_data
 from coolant.runs.waiting import Interrupted
 from coolant.tables.data import Data
@@ -21,7 +22,7 @@ from coolant.tables.data import Data
 if TYPE_CHECKING:
     import pandas as pd
 
-EXPLODED = 10  # times the loss at the start, or the loss of always answering 0 if that is more
+EXPLODED = 10  # times the loss at the start, or the loss of always predicting 0 if that is more
 
 
 class DivergedError(ArithmeticError):
@@ -74,12 +75,12 @@ class Run(Model):
 
     @property
     def train_mse(self) -> float:
-        """The mean squared error on the training rows, in scaled units, at `kept_epoch`."""
+        """The mean squared error on the training set, in scaled units, at `kept_epoch`."""
         return self.progress.losses[2 * self.kept_epoch]
 
     @property
     def validation_mse(self) -> float:
-        """The same on the validation rows."""
+        """The same on the validation set."""
         return self.progress.losses[2 * self.kept_epoch + 1]
 
     @property
@@ -137,8 +138,10 @@ class Training:
             self.model = _copy(start.with_rows(data, new_rows=True), settings)
             if self.model.fingerprint != start.fingerprint:  # the best epoch was best on other rows
                 self.model.progress.kept_epoch = self.epoch
-        self.data, self.settings = as_data(self.model.data), settings
-        self._first_epoch, self._steps = self.epoch, self._descend()
+        self.data = as_data(self.model.data)
+        self.settings = settings
+        self._first_epoch = self.epoch
+        self._steps = self._descend()
         with one_thread(), np.errstate(all="ignore"):
             while next(self._steps) is None:  # measure the starting point
                 pass
@@ -182,7 +185,8 @@ class Training:
         It is asked after every epoch, and now and then inside a long one. An overflow raises
         `DivergedError` at once. A loss that is only huge may come back, so it raises at the end.
         """
-        last, eta = self.settings.epochs, self.settings.learning_rate
+        last = self.settings.epochs
+        eta = self.settings.learning_rate
         try:
             with one_thread(), np.errstate(all="ignore"):
                 for epoch in () if self.finished else self._steps:
@@ -193,8 +197,8 @@ class Training:
             if isinstance(error, FloatingPointError):
                 raise DivergedError(self.epoch + 1, True, self.model.losses, eta) from None
             raise
-        if self.finished and (since := self.diverged_at):
-            raise DivergedError(since, False, self.model.losses, eta)
+        if self.finished and self.diverged_at:
+            raise DivergedError(self.diverged_at, False, self.model.losses, eta)
 
     def snapshot(self) -> Run:
         """The run as of the last whole epoch, which further training leaves alone."""
@@ -211,18 +215,19 @@ class Training:
         return self.model if self.epoch == self.settings.epochs else self.snapshot()
 
     def _descend(self) -> Iterator[int | None]:
-        run, data, eta = self.model, self.data, np.array(self.settings.learning_rate)
-        z, y = run.scaled(data.validation)
+        run = self.model
+        eta = np.array(self.settings.learning_rate)  # NumPy would convert a plain number every step
+        z, y = run.scaled(self.data.validation)
         if run.trained_earlier is None:  # it may have trained on these rows: report no score
             y = y * np.nan
-        rows = run.scaled(data.train), (z, y)
-        return descend(run.network, run.progress, *rows, self.settings, lambda _: eta)
+        train = run.scaled(self.data.train)
+        return descend(run.network, run.progress, train, (z, y), self.settings, lambda _: eta)
 
 
 def experiment(data: Data | None = None, **settings: Any) -> Run:
     """Train a network on `data` from `coolant.split`, or on the lesson's 240 rows.
 
-    The main settings are `hidden=6`, `learning_rate=0.03`, `epochs=350` and `seed=42`;
+    The main hyperparameters are `hidden=6`, `learning_rate=0.03`, `epochs=350` and `seed=42`;
     `coolant.Settings` explains them all. Raises `DivergedError` if the loss explodes.
     """
     return Training(data, Settings.named(**settings)).finish()
@@ -230,8 +235,9 @@ def experiment(data: Data | None = None, **settings: Any) -> Run:
 
 def _copy(run: Run, settings: Settings) -> Run:
     """A copy with its own network and progress: the two parts that training changes."""
-    network, progress = deepcopy(run.network), deepcopy(run.progress)
-    return replace(run, settings=settings, network=network, progress=progress)
+    return replace(
+        run, settings=settings, network=deepcopy(run.network), progress=deepcopy(run.progress)
+    )
 
 
 def _as_history(losses: Array) -> pd.DataFrame:
