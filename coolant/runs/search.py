@@ -1,10 +1,10 @@
-"""Try many sizes of network, each several times, and rank them on the validation rows."""
+"""Try many sizes of network, each several times, and rank them on the validation set."""
 
 import hashlib
 import math
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import ExitStack, closing
+from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
@@ -18,7 +18,7 @@ from coolant.core.settings import BEFORE_IT_EXISTED, Settings, check_size
 from coolant.files import FilePath
 from coolant.runs.report import score_format
 from coolant.runs.run import DivergedError, Training
-from coolant.runs.search_file import Outcome, SearchFile
+from coolant.runs.search_file import Outcome, RunKey, SearchFile
 from coolant.runs.waiting import Interrupted, print_progress
 from coolant.tables.data import Data, Rows
 
@@ -26,7 +26,10 @@ ONE_LAYER = tuple(range(20, 121, 10))
 TWO_LAYERS = tuple((first, second) for first in range(20, 121, 20) for second in (10, 20, 40))
 FULL_GRID = ONE_LAYER + TWO_LAYERS
 MAX_RUNS = 10_000
-BYTES_IN_FLIGHT = 500_000_000  # every job that waits in an executor carries a copy of the rows
+# Every job that waits in an executor carries a copy of the rows, so only some are handed over.
+QUEUED_BYTES = 500_000_000
+MIN_QUEUED = 4
+MAX_QUEUED = 256
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +39,7 @@ class Search:
     runs: pd.DataFrame
     """A row for each run, in the order asked for."""
     settings: dict[str, Settings]
-    """For each network's name, the settings of its first repeat."""
+    """For each network's name, the hyperparameters of its first repeat."""
 
     @property
     def ranking(self) -> pd.DataFrame:
@@ -86,35 +89,36 @@ def search(
     # Setting up one training brings out any complaint about the data before a file is made.
     data = _without_test_rows(Training(data, shared).data)
     plan = _plan(data, shared, sizes, whole_number("repeats", repeats, 1, MAX_RUNS))
-    file = None if path is None else SearchFile(path, _describe(shared), _identify(data))
-    with ExitStack() as until_the_end:
-        stored = until_the_end.enter_context(file.opened()) if file else []
-        done = {run[:3]: _judged(run, data, plan[run[:3]]) for run in stored if run[:3] in plan}
+    file = None if path is None else SearchFile(path, _describe(shared), _fingerprint(data))
+    report = progress or (lambda done, total: None)
+    with file.opened() if file else nullcontext([]) as stored:
+        done = {run.key: _rejudged(run, data, plan[run.key]) for run in stored if run.key in plan}
         missing = [job for key, job in plan.items() if key not in done]
         try:
-            if progress:
-                progress(len(done), len(plan))
-            for outcome in until_the_end.enter_context(closing(_outcomes(data, missing, executor))):
-                if file:
-                    file.add(outcome)
-                done[outcome[:3]] = outcome
-                if progress:
-                    progress(len(done), len(plan))
+            report(len(done), len(plan))
+            with closing(_outcomes(data, missing, executor)) as outcomes:
+                for outcome in outcomes:
+                    if file:
+                        file.add(outcome)
+                    done[outcome.key] = outcome
+                    report(len(done), len(plan))
         except KeyboardInterrupt:
-            going_on = (
-                f"They are saved in {str(path)!r}. Run the same search again to train the rest."
-                if file
-                else "No file was given, so they are lost. Give a path, and a search can go on."
-            )
-            words = f"The search was stopped after {len(done):,} of {len(plan):,} runs. {going_on}"
-            raise Interrupted(words) from None
-    first_repeats = {key[0]: job for key, job in plan.items() if job.seed == shared.seed}
+            raise _stopped(len(done), len(plan), path) from None
+    first_repeats = {name: job for (name, seed, _), job in plan.items() if seed == shared.seed}
     return Search(pd.DataFrame([done[key] for key in plan]), first_repeats)
+
+
+def _stopped(done: int, total: int, path: FilePath | None) -> Interrupted:
+    if path is None:
+        advice = "No file was given, so they are lost. Give a path, and a search can go on."
+    else:
+        advice = f"They are saved in {str(path)!r}. Run the same search again to train the rest."
+    return Interrupted(f"The search was stopped after {done:,} of {total:,} runs. {advice}")
 
 
 def _plan(
     data: Data, shared: Settings, sizes: Iterable[Any], repeats: int
-) -> dict[tuple[str, int, int], Settings]:
+) -> dict[RunKey, Settings]:
     """The settings of every run, all checked before the first one starts."""
     listed = list(islice(sizes, MAX_RUNS + 1)) if isinstance(sizes, Iterable) else []
     if not listed:
@@ -139,12 +143,13 @@ def _outcomes(
     if executor is None:
         yield from (_train(data, job) for job in jobs)
         return
-    room = max(BYTES_IN_FLIGHT // (data.train.x.nbytes + data.validation.x.nbytes), 4)
+    job_bytes = data.train.x.nbytes + data.validation.x.nbytes
+    room = min(max(QUEUED_BYTES // job_bytes, MIN_QUEUED), MAX_QUEUED)
     waiting = iter(jobs)
     running: set[Future[Outcome]] = set()
     try:
         while True:
-            for job in islice(waiting, min(room, 256) - len(running)):
+            for job in islice(waiting, room - len(running)):
                 running.add(executor.submit(_train, data, job))
             if not running:
                 return
@@ -156,38 +161,39 @@ def _outcomes(
 
 
 def _train(data: Data, job: Settings) -> Outcome:
+    key = _key(data, job)
     try:
         run = Training(data, job).finish()
-        errors = np.sqrt([run.train_mse, run.validation_mse]) * run.scaler.spread[-1]
-        if np.isfinite(errors).all():
-            return Outcome(*_key(data, job), float(errors[0]), float(errors[1]), diverged=False)
     except DivergedError:
-        pass
-    return Outcome(*_key(data, job), math.nan, math.nan, diverged=True)
+        return Outcome.of_diverged(key)
+    train, validation = np.sqrt([run.train_mse, run.validation_mse]) * run.scaler.spread[-1]
+    if not np.isfinite([train, validation]).all():
+        return Outcome.of_diverged(key)
+    return Outcome(*key, float(train), float(validation), diverged=False)
 
 
-def _judged(run: Outcome, data: Data, job: Settings) -> Outcome:
+def _rejudged(run: Outcome, data: Data, job: Settings) -> Outcome:
     """A stored run by today's rule. The first release called only an overflow diverged."""
-    if run.train_rmse > data.train.y.std():
+    if run.train_rmse > data.train.y.std():  # no better run can have exploded
         start = Training(data, job)
         if run.train_rmse > math.sqrt(start.ceiling) * start.model.scaler.spread[-1]:
-            return Outcome(*run[:3], math.nan, math.nan, diverged=True)
+            return Outcome.of_diverged(run.key)
     return run
 
 
-def _key(data: Data, job: Settings) -> tuple[str, int, int]:
-    """What tells the runs of one search apart: a name such as 77-20-10-1, and the seeds."""
-    return "-".join(map(str, (len(data.columns), *job.layers, 1))), job.seed, job.shuffle_seed
+def _key(data: Data, job: Settings) -> RunKey:
+    sizes = (len(data.columns), *job.layers, 1)
+    return "-".join(map(str, sizes)), job.seed, job.shuffle_seed
 
 
 def _without_test_rows(data: Data) -> Data:
-    """Only what training needs. `Data` must have a test row, so a validation row stands in."""
+    """Only what training needs. `Data` must have a test row, so it gets a validation row."""
     train, validation = (Rows(rows.x, rows.y) for rows in (data.train, data.validation))
-    stand_in = Rows(validation.x[:1], validation.y[:1])
-    return replace(data, train=train, validation=validation, test=stand_in, omitted={})
+    placeholder = Rows(validation.x[:1], validation.y[:1])
+    return replace(data, train=train, validation=validation, test=placeholder, omitted={})
 
 
-def _identify(data: Data) -> str:
+def _fingerprint(data: Data) -> str:
     """A fingerprint of the rows, and of the columns that share a scale."""
     return hashlib.sha256(f"{data.fingerprint} {data.scale_groups}".encode()).hexdigest()[:32]
 

@@ -5,8 +5,8 @@ import io
 import math
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple, Self
 
 from filelock import FileLock, Timeout
 
@@ -15,6 +15,9 @@ from coolant.files import FilePath, as_path, replacing
 
 FORMAT = "coolant-search-1"
 MAX_BYTES = 50_000_000
+
+RunKey = tuple[str, int, int]
+"""What tells the runs of one search apart: a name such as 77-20-10-1, and the two seeds."""
 
 
 class Outcome(NamedTuple):
@@ -27,6 +30,14 @@ class Outcome(NamedTuple):
     validation_rmse: float
     diverged: bool
 
+    @property
+    def key(self) -> RunKey:
+        return self.network, self.seed, self.shuffle_seed
+
+    @classmethod
+    def of_diverged(cls, key: RunKey) -> Self:
+        return cls(*key, math.nan, math.nan, diverged=True)
+
 
 COLUMNS = ["format", *Outcome._fields, "settings", "data"]
 
@@ -35,7 +46,9 @@ class SearchFile:
     """The results for one set of `settings` on one set of `data`. Any other file is refused."""
 
     def __init__(self, path: FilePath, settings: str, data: str) -> None:
-        self.path, self.settings, self.data = as_path(path), settings, data
+        self.path = as_path(path)
+        self.settings = settings
+        self.data = data
 
     @contextmanager
     def opened(self) -> Iterator[list[Outcome]]:
@@ -43,11 +56,13 @@ class SearchFile:
         real = self.path.resolve()
         if not real.parent.is_dir():
             raise ValueError(f"Cannot write {str(self.path)!r}: its folder does not exist.")
-        try:
-            held = FileLock(real.with_name(f".{real.name}.lock")).acquire(timeout=0)
-        except Timeout:
-            raise self._refusal("is in use by another search: wait for that one to end") from None
-        with held:
+        with ExitStack() as held:
+            try:
+                held.enter_context(FileLock(real.with_name(f".{real.name}.lock"), timeout=0))
+            except Timeout:
+                raise self._refusal("is in use by another search: wait for it to end") from None
+            except (OSError, NotImplementedError):
+                pass  # some network drives have no locks, and one search at a time needs none
             yield self._read()
 
     def _read(self) -> list[Outcome]:
@@ -62,7 +77,8 @@ class SearchFile:
             header, *lines = csv.reader(whole.decode("utf-8-sig").split("\n"))
         except (UnicodeDecodeError, csv.Error):
             raise self._refusal("is not the file of a Coolant search") from None
-        if lines and lines[0] and lines[0][0].startswith(FORMAT[:-1]) and lines[0][0] != FORMAT:
+        version = lines[0][0] if lines and lines[0] else FORMAT
+        if version != FORMAT and version.startswith("coolant-search-"):
             raise self._refusal("comes from a newer Coolant, which you need to continue it")
         if header != COLUMNS:
             raise self._refusal("is not the file of a Coolant search")
@@ -92,7 +108,8 @@ class SearchFile:
         if data != self.data:
             raise self._refusal("holds a search on other data, or on another split")
         if settings != self.settings:
-            theirs, ours = _named(settings), _named(self.settings)
+            theirs = _named(settings)
+            ours = _named(self.settings)
             then = ", ".join(word for word in theirs if word not in ours)
             now = ", ".join(word for word in ours if word not in theirs)
             raise self._refusal(f"holds a search with other settings: {then}, not {now}")

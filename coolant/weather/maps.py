@@ -177,7 +177,7 @@ def split_picture(split: Split) -> Picture:
     plot.note(days[1] / 2, (stations[1] + stations[2]) / 2, "not used", opacity=0.7)
     alt = (
         "A grid of stations against days. The training set is the training stations on the "
-        "early days. On validation and test days, known stations and unseen stations are scored apart."
+        "early days. On validation and test days, known and unseen stations are scored apart."
     )
     return beside(chart.picture("A map of the part that each station plays."), plot.picture(alt))
 

@@ -6,7 +6,8 @@ import numpy as np
 
 import coolant
 from coolant.core.checks import Array
-from coolant.exercises.declare import exercise, require, require_numbers
+from coolant.exercises.declare import Function, exercise, require, require_numbers
+from coolant.exercises.watch import recording, row_numbers
 
 
 def _stations() -> list[tuple[Array, Array, Array, float]]:
@@ -87,7 +88,7 @@ minmax_scale.mistakes_from("""
         The width is right, but the interval starts at 0. Add d₁ at the end.
     low, high = x.min(), x.max()
         You took the extremes from x itself. Use `low` and `high`, which come from the training
-        rows. Otherwise 20 °C would scale to another number on every day.
+        set. Otherwise 20 °C would scale to another number on every day.
     x = x.clip(low, high)
         You clipped the result. A new value may lie beyond the training extremes. Clipping would
         hide that, and no inverse could bring the value back.
@@ -137,23 +138,54 @@ def _tables() -> list[tuple]:
     split = coolant.weather.split_region()
     table = coolant.weather.example_table(split, split.train, split.train_days[::30])
     new = coolant.weather.example_table(split, split.validation, split.validation_days)
-    new["T"] += 3  # so that no mix-up of the two tables can pass
-    return [(table, new, {"hidden": 9, "optimizer": "adam", "learning_rate": 0.01, "epochs": 150})]
+    return [(table, new, {"hidden": 9, "optimizer": "adam", "learning_rate": 0.01, "epochs": 100})]
 
 
 def _review_scores(result: tuple, *case: Any) -> str:
-    promised, delivered = require_numbers("the pair of RMSEs", np.array(result), (2,))
-    ours = promised_and_delivered(*case)
-    advice = "Pass `**settings`, keep `T` out of the inputs, and take the report's `.rmse`."
-    require(abs(promised / ours[0] - 1) < 0.2, f"{promised:.2f} °C is not the promise.", advice)
-    advice = "Score the same run on `new`, without training on it."
-    require(abs(delivered / ours[1] - 1) < 0.2, f"it does not deliver {delivered:.2f} °C.", advice)
-    return f"On the check's own tables, it promised {promised:.1f} °C and gave {delivered:.1f} °C."
+    require_numbers("promised", result[0])
+    require_numbers("delivered", result[1])
+    return "Both numbers come from one run: on its validation set, and on the new examples."
+
+
+def _probe_scores(answer: Function) -> None:
+    table, new, settings = _tables()[0]
+    with (
+        recording(coolant.Training, "finish") as trainings,
+        recording(coolant.Run, "test_report") as looks,
+    ):
+        promised, delivered = answer(table.copy(), new.copy(), dict(settings))
+    require(not looks, "your function called `test_report()`.", "Use `validation_report()`.")
+    require(len(trainings) == 1, f"your function trained {len(trainings)} networks. Train one.")
+    run = trainings[0].result
+    inputs = list(run.inputs)
+    require("T" not in inputs, "the target `T` is among the inputs, which is a leak.")
+    require(set(inputs) == set(table) - {"T"}, "every column but `T` must be an input.")
+    for name, value in settings.items():
+        used = getattr(run.settings, name)
+        require(used == value, f"the run has `{name}={used!r}`.", "Pass `**settings`.")
+
+    train = row_numbers(run.data.train.x, table[inputs])
+    validation = row_numbers(run.data.validation.x, table[inputs])
+    require(None not in train + validation, "the split holds rows that are not in `table`.")
+    require(not set(train) & set(validation), "the run has trained on its validation rows.")
+    for level in ("date", "station"):
+        labels = table.index.get_level_values(level)
+        mixed = labels[validation].isin(labels[train]).any()
+        require(mixed, f"your split keeps each {level} on one side. Split at random.")
+
+    scores = {
+        "promised": (promised, run.validation_report().rmse, "its validation set"),
+        "delivered": (delivered, coolant.score(new["T"], run.predict(new)).rmse, "`new`"),
+    }
+    for name, (yours, right, rows) in scores.items():
+        finding = f"`{name}` is {yours:.4g}, but your run's RMSE on {rows} is {right:.4g} °C."
+        require(abs(yours - right) <= 0.005, finding)
 
 
 @exercise(
     cases=_tables,
     review=_review_scores,
+    probe=_probe_scores,
     returns=["promised", "delivered"],
     hints=[
         "The inputs are all the columns but the last: `list(table.columns[:-1])`.",
@@ -167,8 +199,14 @@ def promised_and_delivered(table: Any, new: Any, settings: dict) -> tuple[float,
 
 
 promised_and_delivered.mistakes_from("""
+    validation_report -> test_report
+        called `test_report()`
     run.validation_report().rmse -> run.validation_mse
-        is not the promise
+        `promised` is
     new = table
-        does not deliver
+        `delivered` is
+    table = new
+        not in `table`
+    , **settings ->
+        Pass `**settings`
 """)

@@ -1,47 +1,11 @@
-"""Chapter 08: a baseline, the logistic function, and one more step of backpropagation."""
+"""Chapter 08: the logistic function, a second layer, and training in mini-batches."""
 
 import numpy as np
 
 import coolant
 from coolant.core.checks import Array
-from coolant.exercises.declare import exercise, require, require_numbers
-
-
-@exercise(
-    cases=lambda: [
-        (np.array([10.0, 20]), np.array([5.0, 15]), 2),
-        (np.array([80.0, 35, 120, 300]), np.array([-2.0, 4, 7.5, 18]), 1),
-        (np.array([80.0, 35, 120, 300]), np.array([-2.0, 4, 7.5, 18]), 3),
-    ],
-    returns=["the estimate"],
-    hints=[
-        "Start with one weight for each station: `1 / km**power`.",
-        "Multiply each reading by its weight and add up. Then divide by the sum of the weights.",
-    ],
-)
-def inverse_distance(km: Array, readings: Array, power: float) -> float:
-    weights = 1 / km**power
-    return np.sum(weights * readings) / np.sum(weights)
-
-
-inverse_distance.mistakes_from("""
-    / np.sum(weights) ->
-        The weights do not add up to 1, so the estimate shrinks towards 0 °C. Divide by their sum.
-    np.sum(weights) -> len(weights)
-        You divided by the number of stations. A weighted mean divides by the sum of the weights.
-    1 / km -> km
-        The farthest station counts most. The weight is one over the distance to that power.
-    power = 2
-        Your power is always 2. Use the argument `power`.
-    **power ->
-        The power is missing. Raise each distance to `power` before you divide by it.
-    np.sum(weights * readings) -> weights * readings
-        These are the stations' shares of the estimate. Add them up with `np.sum`.
-    np.sum ->
-        The weights have cancelled. Take `np.sum` above the line and below it, and then divide.
-    np.sum(weights) -> np.sum(km**power)
-        Below the line you added up the distances. Add up the weights, `1 / km**power`.
-""")
+from coolant.exercises.declare import Function, exercise, require, require_numbers
+from coolant.exercises.watch import recording, row_numbers
 
 
 @exercise(
@@ -116,6 +80,75 @@ earlier_delta.mistakes_from("""
 """)
 
 
+def _descent_case() -> tuple["coolant.Network", Array, Array, int]:
+    z = np.random.default_rng(8).normal(size=(320, 3))
+    y = 0.8 * z[:, 0] - 0.6 * z[:, 1]  # its variance is about 1, like a scaled target's
+    return coolant.Network(3, (5, 4)).randomise(1), z, y, 6
+
+
+def _review_losses(losses: list, network: object, z: Array, y: Array, epochs: int) -> str:
+    last = require_numbers("the list of losses", np.array(losses), (epochs,))[-1]
+    require(last < 0.1, f"the loss is still {last:.3g} after {epochs} epochs.")
+    return "Each row keeps its target, and the rows come in a new order in every epoch."
+
+
+def _probe_batches(answer: Function) -> None:
+    network, z, y, epochs = _descent_case()
+    with recording(coolant.Network, "loss_and_gradient") as calls:
+        answer(network, z, y, epochs)
+    batches = [call.arguments for call in calls if len(call.arguments["y"]) < len(y)]
+    require(batches, "your function takes no step on a mini-batch.")
+    seen = np.vstack([np.column_stack([batch["z"], batch["y"]]) for batch in batches])
+    rows = row_numbers(seen, np.column_stack([z, y]))
+    require(None not in rows, "some rows come with a target that is not their own.")
+    orders = [tuple(rows[start : start + len(y)]) for start in range(0, len(rows), len(y))]
+    complete = len(orders) == epochs and all(len(set(order)) == len(y) for order in orders)
+    require(complete, "each epoch must use every row once.")
+    require(len(set(orders)) == epochs, "the rows come in the same order in several epochs.")
+
+
+@exercise(
+    cases=lambda: [_descent_case()],
+    review=_review_losses,
+    probe=_probe_batches,
+    bug=["z[order] -> rng.permutation(z)", "y[order] -> rng.permutation(y)"],
+    returns=["the losses"],
+    hints=[
+        "The scaled targets have a variance of 1. So a loss of 1 is that of predicting their mean.",
+        "The mean is the best prediction when the inputs say nothing about the targets. Does row 0 "
+        "of `z_shuffled` still belong to `y_shuffled[0]`?",
+        "Shuffle the row numbers once, with `rng.permutation(len(y))`. Use them for both arrays.",
+    ],
+)
+def minibatch_descent(network: "coolant.Network", z: Array, y: Array, epochs: int) -> list[float]:
+    rng = np.random.default_rng(0)
+    losses = []
+    for _ in range(epochs):
+        order = rng.permutation(len(y))
+        z_shuffled = z[order]
+        y_shuffled = y[order]
+        for start in range(0, len(y), 32):
+            batch = slice(start, start + 32)
+            _, gradient = network.loss_and_gradient(z_shuffled[batch], y_shuffled[batch])
+            network.parameters -= 0.1 * gradient
+        losses.append(np.mean((network.predict(z) - y) ** 2))
+    return losses
+
+
+minibatch_descent.mistakes_from("""
+    rng.permutation(len(y)) -> np.arange(len(y))
+        same order
+    rng.permutation(len(y)) -> rng.choice(len(y), len(y))
+        every row once
+    y[order] -> y
+        the loss is still
+""")
+
+
+def _one_day_in_six() -> "coolant.Data":
+    return coolant.weather.example_data(coolant.weather.split_region(), every=6)
+
+
 def _review_run(result: tuple, data: "coolant.Data") -> str:
     run, claimed = result
     is_ours = isinstance(run, coolant.Run) and run.fingerprint == data.fingerprint
@@ -124,17 +157,24 @@ def _review_run(result: tuple, data: "coolant.Data") -> str:
     require(run.settings.epochs <= 10, "it trains for more than 10 epochs.")
     split = coolant.weather.split_region()
     goal = split.rmse(coolant.weather.baselines.nearest(split), "unseen")
-    rmse = run.validation_report().rmse
-    advice = "So few epochs need many steps in each. Try small batches, and Adam with a small η."
-    require(rmse < goal, f"{rmse:.2f} °C does not beat the nearest station's {goal:.2f}.", advice)
-    require(
-        abs(require_numbers("rmse", claimed) - rmse) < 0.01, "that is not the run's RMSE in °C."
-    )
+    rmse = run.validation_report(data).rmse
+    advice = "" if run.settings.batch_size else "Without a `batch_size`, an epoch is only one step."
+    require(rmse < goal, f"{rmse:.3g} °C does not beat the nearest station's {goal:.2f}.", advice)
+    finding = f"`rmse` is not the run's validation RMSE, which is {rmse:.2f} °C."
+    require(abs(require_numbers("rmse", claimed) - rmse) <= 0.005, finding)
     return f"Your network scores {rmse:.2f} °C, against the nearest station's {goal:.2f} °C."
 
 
+def _quick_answer(answer: Function, data: "coolant.Data") -> object:
+    with recording(coolant.Run, "test_report") as looks:
+        result = answer(data)
+    require(not looks, "your function called `test_report()`.", "Choose on the validation set.")
+    return result
+
+
 @exercise(
-    cases=lambda: [(coolant.weather.example_data(coolant.weather.split_region(), every=6),)],
+    cases=lambda: [(_one_day_in_six(),)],
+    use=_quick_answer,
     review=_review_run,
     returns=["run", "rmse"],
     hints=[
@@ -151,9 +191,11 @@ def quick_network(data: "coolant.Data") -> tuple["coolant.Run", float]:
 
 quick_network.mistakes_from("""
     , **steps ->
-        need many steps
+        only one step
     epochs=10 -> epochs=11
         more than 10 epochs
     run.validation_report().rmse -> run.validation_mse
-        not the run's RMSE
+        not the run's validation RMSE
+    validation_report -> test_report
+        called `test_report()`
 """)

@@ -1,10 +1,11 @@
-"""Chapter 09: rank sizes, measure the flattery, and prefer the smaller network."""
+"""Chapter 09: rank sizes, measure selection bias, and prefer the smaller network."""
 
 import numpy as np
 
 import coolant
 from coolant.core.checks import Array
-from coolant.exercises.declare import exercise
+from coolant.exercises.declare import Function, exercise, require
+from coolant.exercises.watch import recording
 
 
 @exercise(
@@ -33,8 +34,8 @@ summarise_repeats.mistakes_from("""
         You divided by the number of repeats. A few repeats lie closer to their own mean than to the
         true one, so that understates the spread. Pass `ddof=1`.
     means.argmin() -> errors.min(axis=1).argmin()
-        You picked the size with the best single run. That rewards luck, and a wide spread most of
-        all. Pick the lowest mean.
+        You picked the size with the best single run. That favours the size with the highest
+        variance. Pick the lowest mean.
     argmin -> argmax
         You picked the highest mean. These are errors, so lower is better: use `argmin`.
     argmin -> min
@@ -68,7 +69,7 @@ def winners_scores(first: Array, second: Array) -> tuple[float, float]:
 
 winners_scores.mistakes_from("""
     second[rows, winners] -> second.min(axis=1)
-        You chose a new winner from the second scores, so they are flattered just like the first.
+        You chose a new winner from the second scores, so they are as optimistic as the first.
         Choose once, on `first`, and look up the same try in `second`.
     second[rows, -> second[:,
         Your second number averages over tries that did not win. `second[:, winners]` takes every
@@ -124,11 +125,25 @@ smallest_good_size.mistakes_from("""
 """)
 
 
+def _other_test_set() -> "coolant.Data":
+    """Test targets that a hardly trained network suits best, so that they favour the worst rate."""
+    data = coolant.lesson_data()
+    test = coolant.Rows(data.test.x, np.full(len(data.test), data.train.y.mean()))
+    return coolant.Data(data.inputs, data.target, data.train, data.test, test)
+
+
+def _probe_rates(answer: Function) -> None:
+    with recording(coolant.Run, "test_report") as looks:
+        answer(coolant.lesson_data(), [0.1])
+    require(not looks, "your function called `test_report()`.", "Choose on the validation set.")
+
+
 @exercise(
     cases=lambda: [
         (coolant.lesson_data(), [0.01, 0.2437, 0.03]),
-        (coolant.lesson_data(), [2.0, 0.1, 0.003]),
+        (_other_test_set(), [2.0, 0.1, 0.003]),
     ],
+    probe=_probe_rates,
     returns=["rate", "mean"],
     hints=[
         "Loop over the rates, and inside that over the seeds. Collect one mean for each rate.",
@@ -152,9 +167,11 @@ def best_learning_rate(data: "coolant.Data", rates: list[float]) -> tuple[float,
 
 best_learning_rate.mistakes_from("""
     validation_report -> test_report
-        You chose on the test rows, so they could no longer give a fair score. Use validation.
+        You chose on the test set, so it could no longer give a fair score. Use the validation set.
     np.mean -> np.min
-        You ranked each rate by its luckiest run. Take the mean of the three.
+        You ranked each rate by its best run. Take the mean of the three.
+    (data, learning_rate -> (learning_rate
+        You did not pass `data`, so every run trained on the default rows.
     , seed=seed ->
         All three repeats are the same run. Pass `seed=seed`.
     run.validation_report().rmse -> run.validation_mse

@@ -1,4 +1,4 @@
-"""Chapter 10: replace loops by whole-array operations, and know what that can gain."""
+"""Chapter 10: vectorise a loop, know what that can gain, and resume a run."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +9,7 @@ import numpy as np
 import coolant
 from coolant.core.checks import Array
 from coolant.exercises.declare import Function, exercise, require
+from coolant.exercises.watch import recording
 
 
 class WholeArray(np.ndarray):
@@ -88,63 +89,56 @@ overall_gain.mistakes_from("""
 """)
 
 
-@exercise(
-    cases=lambda: [
-        (np.array([[0.0, 1.0, 3.0], [-1.0, 2.0, -0.5]]),),
-        (np.array([[-8.0, 0.5, 8.0]]),),
-        (_whole(32, 20),),
-    ],
-    returns=["the result"],
-    hints=[
-        "`np.exp` takes a whole array, and so do `+`, `-` and `/`.",
-        "Copy the formula from inside the loop, with `s` for `s[i, j]` and `np` for `math`.",
-    ],
-)
-def fast_logistic(s: Array) -> Array:
-    return 1 / (1 + np.exp(-s))
+ROUND = 100  # epochs between two saves
 
 
-fast_logistic.mistakes_from("""
-    -s -> s
-        The minus sign is missing, so your curve falls where it should rise. Use `np.exp(-s)`.
-    return 1 / 1 + np.exp(-s)
-        Python divides before it adds. Put brackets round the whole denominator.
-    return np.array([fast_logistic(s[i]) for i in range(len(s))])
-        Your numbers are right, but Python still visits them one at a time. Give the whole of `s` to
-        `np.exp`.
-""")
-
-
-def _one_evening(answer: Function, goal: float, earlier_seed: int | None) -> Any:
-    data = coolant.lesson_data()
+def _one_evening(answer: Function, goal: float, earlier_epochs: int) -> Any:
+    lesson = coolant.lesson_data()
+    # With validation and test rows exchanged, an answer that ignores `data` cannot pass.
+    data = coolant.Data(lesson.inputs, lesson.target, lesson.train, lesson.test, lesson.validation)
     with TemporaryDirectory() as folder:
         file = Path(folder) / "run.npz"
-        if earlier_seed:
-            coolant.experiment(data, learning_rate=0.1, epochs=30, seed=earlier_seed).save(file)
-        run = answer(data, file, goal)
-        if isinstance(run, coolant.Run):
-            saved = file.exists() and coolant.load(file).settings == run.settings
-            require(saved, "the file does not hold the run.", "Call `run.save(file)` each time.")
-        return run
+        if earlier_epochs:
+            coolant.experiment(data, learning_rate=0.1, epochs=earlier_epochs, seed=7).save(file)
+        with (
+            recording(coolant.Run, "save") as saves,
+            recording(coolant.Run, "test_report") as looks,
+        ):
+            run = answer(data, file, goal)
+        if not isinstance(run, coolant.Run):
+            return run
+        require(not looks, "your function called `test_report()`.", "Stop on the validation RMSE.")
+        require(run.fingerprint == data.fingerprint, "the run was not trained on `data`.")
+        saved = file.exists() and coolant.load(file).settings == run.settings
+        require(saved, "the file does not hold the run that you return.")
+        in_file = [save for save in saves if Path(save.arguments["path"]) == file]
+    epochs = [earlier_epochs, *(save.arguments["self"].settings.epochs for save in in_file)]
+    longest = np.diff(epochs).max(initial=0)
+    finding = f"it trained {longest} epochs without saving. A power cut would lose them all."
+    require(longest <= (ROUND if earlier_epochs else 2 * ROUND), finding)
+    return run
 
 
-def _review_evening(run: Any, goal: float, earlier_seed: int | None) -> str:
+def _review_evening(run: Any, goal: float, earlier_epochs: int) -> str:
     require(isinstance(run, coolant.Run), "return the run itself.")
-    rmse = run.validation_report().rmse
-    advice = "`resume` returns a new run and leaves the old one alone. Keep it, and go round again."
-    require(rmse < goal, f"{rmse:.2f} °C is not below the goal.", advice)
-    require(earlier_seed in (None, run.settings.seed), "the earlier evening's work is lost.")
-    return "It starts afresh, carries on from a file, and reaches its goal."
+    require(run.settings.seed == 7 or not earlier_epochs, "the earlier evening's work is lost.")
+    rmse = np.sqrt(run.losses[:, 1]) * run.scaler.spread[-1]  # on validation, after each epoch
+    require(rmse[-1] < goal, f"a validation RMSE of {rmse[-1]:.2f} °C is not below the goal.")
+    before = run.settings.epochs - ROUND
+    went_on = before >= max(earlier_epochs, 1) and rmse[before] < goal
+    require(not went_on, f"it went on training, though it had met the goal by epoch {before}.")
+    return "It starts afresh or continues, saves as it goes, and stops on the validation RMSE."
 
 
 @exercise(
-    cases=lambda: [(0.8, None), (0.6, 7)],
+    cases=lambda: [(0.8, 0), (0.55, 30), (0.9, 600)],
     use=_one_evening,
     review=_review_evening,
     returns=["run"],
     hints=[
         "`coolant.load(file)` reads a run, and `run.save(file)` writes one.",
-        "In the loop, write `run = run.resume(epochs=100, data=data)`, and then save.",
+        "`resume` returns a new run, and leaves the old one as it was. So in the loop, write "
+        "`run = run.resume(epochs=100, data=data)`, and then save.",
     ],
 )
 def train_to_goal(data: "coolant.Data", file: Path, goal: float) -> Any:
@@ -164,4 +158,8 @@ train_to_goal.mistakes_from("""
         does not hold the run
     while -> if
         not below the goal
+    validation_report -> test_report
+        called `test_report()`
+    epochs=100, data -> epochs=900, data
+        without saving
 """)

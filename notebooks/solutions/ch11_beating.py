@@ -1,12 +1,16 @@
-"""Chapter 11: take an error apart, allow for height, and decide how far to trust a correction."""
+"""Chapter 11: take an error apart, allow for height, and learn what kriging misses."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 import coolant
+from coolant import weather
 from coolant.core.checks import Array
 from coolant.exercises.declare import Function, exercise, require, require_numbers
+from coolant.exercises.watch import recording
+from coolant.tables.data import PARTS
 
 
 @exercise(
@@ -14,7 +18,7 @@ from coolant.exercises.declare import Function, exercise, require, require_numbe
         (np.array([[2.0, -1], [4, -1], [3, -4]]),),
         (np.array([[0.5, -2, 1], [1.5, -1, -3], [0, -2.5, 2], [2, -0.5, 1]]),),
     ],
-    returns=["the steady part", "the changing part"],
+    returns=["the bias", "the standard deviation"],
     hints=[
         "`errors.mean(axis=0)` gives one bias for each station.",
         "Square, take the mean, then the root: once for `bias`, and once for `errors - bias`.",
@@ -86,66 +90,109 @@ by_way_of_sea_level.mistakes_from("""
 """)
 
 
+def _short_records() -> list[tuple]:
+    """With few training days, ridge regression leans visibly on kriging."""
+    split = weather.split_region()
+    return [
+        (replace(split, train_days=split.train_days[::9]), split.validation_days[:40]),
+        (replace(split, train_days=split.train_days[4::7]), split.validation_days[-3:]),
+    ]
+
+
 @exercise(
-    cases=lambda: [
-        (np.array([1.0, -2, 2]), np.array([0.9, -0.5, 1.5])),
-        (np.array([0.1, -0.2, 0.1]), np.array([0.4, -0.5, 0.1])),
-        (np.array([1.0, -1, 0.5]), np.array([-0.5, 0.3, 0.2])),
-    ],
-    returns=["the trust"],
+    cases=_short_records,
+    returns=["the imputed readings"],
     hints=[
-        "`corrections @ residuals` multiplies the pairs and adds them up.",
-        "Divide that by `corrections @ corrections`. `np.clip(t, 0, 1)` keeps t within its limits.",
+        "With `past = split.train_days`, the residuals are "
+        "`split.observed(split.train, past) - kriging(split.train, past)`.",
+        "Fit them: `weights, intercepts = weather.ridge(weather.day_features(split, past), "
+        "residuals)`.",
+        "The correction is `weather.day_features(split, days) @ weights + intercepts`. Add it to "
+        "`kriging(split.train, days)`.",
     ],
 )
-def how_far_to_trust(corrections: Array, residuals: Array) -> float:
-    return float(np.clip(corrections @ residuals / (corrections @ corrections), 0, 1))
+def corrected_kriging(split: Any, days: Any) -> Array:
+    kriging = weather.baselines.kriging(split)
+    past = split.train_days
+    residuals = split.observed(split.train, past) - kriging(split.train, past)
+    weights, intercepts = weather.ridge(weather.day_features(split, past), residuals)
+    correction = weather.day_features(split, days) @ weights + intercepts
+    return kriging(split.train, days) + correction
 
 
-how_far_to_trust.mistakes_from("""
-    0, 1 -> -np.inf, np.inf
-        The ratio is right, but it can leave the range from 0 to 1. Clip it.
-    (corrections @ corrections) -> (residuals @ residuals)
-        You divided by the squares of the residuals. The sum below the line is of the corrections.
-    return np.clip(np.mean(residuals / corrections), 0, 1)
-        You took the mean of single ratios, where one tiny correction can outweigh all the rest. Add
-        up above and below the line first, then divide.
-    return np.clip(residuals / corrections, 0, 1)
-        That is one ratio for each row. Add up above and below the line first, then divide.
-    (corrections @ corrections) -> corrections.sum() ** 2
-        Square each correction first, and then add up: `np.sum(corrections**2)`.
-    return 1.0
-        Your t is always 1. `min(t, 1)` sets the upper limit, and `max(t, 0)` the lower.
+corrected_kriging.mistakes_from("""
+    past = split.train_days -> past = days
+        You fitted on `days`, so the regression has seen the readings that it should estimate. That
+        is a leak. Fit on `split.train_days`.
+    + correction -> - correction
+        The correction has the wrong sign. A residual is measured minus estimated, and is added.
+    kriging(split.train, days) + ->
+        That is the correction alone. Add it to kriging's estimate for `days`.
+    + correction ->
+        That is kriging's estimate alone. Add the predicted residual to it.
+    + intercepts ->
+        The intercepts are missing. Add them to `features @ weights`.
+    - kriging(split.train, past) ->
+        You fitted the temperatures and then added kriging, so they count twice. Fit the residuals.
+    return split.observed(split.train, days)
+        These are the measured readings of `days`. No method may see them.
 """)
 
 
 def _examples() -> list[tuple]:
-    split = coolant.weather.split_region()
+    split = weather.split_region()
     heights = split.region.stations["elevation_m"]
 
     def height(part: Any) -> Array:
         return heights[part.index.get_level_values("station")].to_numpy()
 
-    settings = coolant.weather.NETWORK_77 | {"epochs": 20, "learning_rate": 0.01}
-    return [(coolant.weather.example_data(split, every=8), height, settings)]
+    return [(weather.example_data(split, every=20), height, weather.NETWORK_77 | {"epochs": 5})]
+
+
+def _train_once(answer: Function, data: "coolant.Data", height: Function, settings: dict) -> Any:
+    with recording(coolant.Run, "test_report") as looks:
+        result = answer(data, height, settings)
+    require(not looks, "your function called `test_report()`.", "Use `validation_report()`.")
+    return result
 
 
 def _review_height(result: tuple, data: "coolant.Data", height: Function, settings: dict) -> str:
     run, claimed = result
-    same = isinstance(run, coolant.Run) and np.array_equal(run.own_rows().train.y, data.train.y)
-    require(same, "the first value must be a run that was trained on the rows of `data.train`.")
+    require(isinstance(run, coolant.Run) and run.data, "the first value must be the run.")
+    for name in PARTS:
+        same = np.array_equal(getattr(run.data, name).y, getattr(data, name).y)
+        require(same, f"the run's `{name}` part does not hold the rows of `data.{name}`.")
+
+    # Columns may come in any order and unit, so each is looked for by its correlation.
+    x = np.vstack([getattr(run.data, name).x for name in PARTS])
+    parts = [getattr(data, name) for name in PARTS]
+    given = np.vstack([part.x for part in parts])
+
+    def is_input(values: Array) -> bool:
+        return any(abs(np.corrcoef(values, column)[0, 1]) > 1 - 1e-9 for column in x.T)
+
+    targets = np.concatenate([part.y for part in parts])
+    require(not is_input(targets), "the target is among the inputs, which is a leak.")
+    wanted = {
+        "the height": [np.concatenate([height(part) for part in parts])],
+        "the latitude or the longitude": given[:, :2].T,
+        "one of the 25 readings": given[:, 4::3].T,
+    }
+    for what, columns in wanted.items():
+        require(all(map(is_input, columns)), f"{what} is missing from the inputs of some part.")
+    require(x.shape[1] == 28, f"the run has {x.shape[1]} inputs. It should have 28.")
+    for name, value in settings.items():
+        used = getattr(run.settings, name)
+        require(used == value, f"the run has `{name}={used!r}`.", "Pass `**settings`.")
     rmse = run.validation_report().rmse
-    before = coolant.experiment(data, **settings).validation_report().rmse
-    advice = "Is `height(part)` among the inputs, with all 25 readings? Did you pass `**settings`?"
-    require(rmse < 0.92 * before, f"{rmse:.2f} °C is no clear gain on {before:.2f} °C.", advice)
-    require(
-        abs(require_numbers("rmse", claimed) - rmse) < 0.01, "that is not the run's RMSE in °C."
-    )
-    return f"In a short trial, the height takes the RMSE from {before:.2f} to {rmse:.2f} °C."
+    finding = f"`rmse` is not the run's validation RMSE, which is {rmse:.3g} °C."
+    require(abs(require_numbers("rmse", claimed) - rmse) <= 0.005, finding)
+    return "Each part keeps its rows, with the place, its height and the 25 readings as inputs."
 
 
 @exercise(
     cases=_examples,
+    use=_train_once,
     review=_review_height,
     returns=["run", "rmse"],
     hints=[
@@ -166,7 +213,15 @@ def network_with_height(data: "coolant.Data", height: Function, settings: dict) 
 
 network_with_height.mistakes_from("""
     height(part) -> 0 * height(part)
-        no clear gain
-    run.validation_report() -> run.test_report()
-        not the run's RMSE
+        the height is missing
+    height(part) -> part.y
+        the target is among the inputs
+    'T', train, validation, test -> 'T', train, train, test
+        does not hold the rows of `data.validation`
+    4::3 -> 3::3
+        readings is missing
+    validation_report -> test_report
+        called `test_report()`
+    run.validation_report().rmse -> run.validation_mse
+        not the run's validation RMSE
 """)

@@ -3,10 +3,6 @@ import numpy as np
 import coolant
 
 
-def inverse_distance(km, readings, power):
-    return np.average(readings, weights=km**-power)
-
-
 def sloped_logistic(s, alpha):
     half = np.tanh(alpha * s / 2)
     return (1 + half) / 2, alpha * (1 - half**2) / 4
@@ -22,9 +18,13 @@ def quick_network(data):
     return run, coolant.score(data.validation.y, run.predict(data.validation.x)).rmse
 
 
-HARMLESS = {
-    "inverse_distance": {
-        # A common factor cancels.
-        "weights = 2 / km ** power",
-    },
-}
+def minibatch_descent(network, z, y, epochs):
+    rng = np.random.default_rng(5)
+    table = np.column_stack([z, y])
+    losses = np.empty(epochs)
+    for epoch in range(epochs):
+        rng.shuffle(table)
+        for batch in np.array_split(table, len(y) // 32):
+            network.parameters -= 0.1 * network.loss_and_gradient(batch[:, :-1], batch[:, -1])[1]
+        losses[epoch] = network.loss_and_gradient(z, y)[0]
+    return losses

@@ -11,13 +11,12 @@ def overall_gain(share, gain):
     return gain / (gain - share * (gain - 1))
 
 
-def fast_logistic(s):
-    return (1 + np.tanh(s / 2)) / 2
-
-
 def train_to_goal(data, file, goal):
-    run = coolant.load(file) if file.exists() else coolant.experiment(data, learning_rate=0.1)
+    if file.exists():
+        run = coolant.load(file)
+    else:
+        run = coolant.experiment(data, learning_rate=0.1, epochs=100)
     while not run.validation_report(data).rmse < goal:
-        run = run.resume(250, data)
-    run.save(file)
+        run = run.resume(100, data)
+        run.save(str(file))
     return run

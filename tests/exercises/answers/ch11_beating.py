@@ -12,13 +12,16 @@ def by_way_of_sea_level(readings, heights, weights, height, lapse):
     return np.average(readings + lapse * (height - heights), weights=weights)
 
 
-def how_far_to_trust(corrections, residuals):
-    slope = np.linalg.lstsq(corrections[:, None], residuals)[0].item()
-    return min(max(slope, 0), 1)
+def corrected_kriging(split, days):
+    kriging = coolant.weather.baselines.kriging(split)
+    errors = split.errors(kriging, split.train, split.train_days)
+    past, today = (coolant.weather.day_features(split, each) for each in (split.train_days, days))
+    weights, intercepts = coolant.weather.ridge(past, errors)
+    return kriging(split.train, days) - intercepts - today @ weights
 
 
 def network_with_height(data, height, settings):
     parts = data.train, data.validation, data.test
-    rows = [coolant.Rows(np.c_[height(p), p.x[:, 4::3], p.x[:, :2]], p.y) for p in parts]
+    rows = [coolant.Rows(np.c_[height(p) / 1000, p.x[:, 4::3], p.x[:, :2]], p.y) for p in parts]
     run = coolant.experiment(coolant.Data([f"x{k}" for k in range(28)], "T", *rows), **settings)
     return run, run.validation_report().rmse
