@@ -1,95 +1,82 @@
-"""Simulated searches, in which we know each try's true error and see the winner flatter itself."""
+"""Simulated searches, in which we know each try's true error and so can see selection bias."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from ipywidgets import HTML
 
+from coolant.core.checks import Array
 from coolant.views.plot import Plot
 from coolant.views.scales import Axis
 from coolant.views.style import GREY, INK, PURPLE, VALIDATION
 from coolant.views.svg import Picture, beside
-from coolant.widgets.base import Panel
-from coolant.widgets.controls import Screen, columns, notice, row, slider
+from coolant.widgets.controls import button, slider
+from coolant.widgets.explorer import Explorer, View
 
 TYPICAL_ERROR = 1.7  # °C
+NOISE = 0.02  # °C: the standard deviation of one run's score
 SEARCHES = 1000
-COUNTS = (1, 2, 3, 6, 10, 18, 30, 50, 100, 200, 300)
-SPREADS = (0.01, 0.02, 0.05, 0.1, 0.2)  # standard deviations, in °C
+TRIES = (1, 2, 3, 6, 10, 18, 30, 50, 100, 200, 300)
 
 
-class Flattery(Panel):
-    """`truth` and `scores` have a row for each search, and a column for each try."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.draws = np.random.default_rng(0).standard_normal((2, SEARCHES, max(COUNTS)))
-        self.tries = slider("tries", COUNTS, 18)
-        self.repeats = slider("repeats of each", (1, 2, 3, 4, 9, 16, 25), 1)
-        self.luck = slider("luck of one run", SPREADS, 0.02, "{:g} °C".format)
-        self.differences = slider("real differences", (0, *SPREADS), 0, "{:g} °C".format)
-        self.search, self.screen, self.verdict = 0, Screen(), HTML()
-        sliders = self.tries, self.repeats, self.luck, self.differences
-        self.watch(self.draw, *sliders)
-        another = self.button("Another search", self.next_search)
-        self.lay_out(columns(*sliders), row(another), self.screen, self.verdict)
-        self.draw()
-
-    def next_search(self) -> None:
-        self.search = (self.search + 1) % SEARCHES
-        self.draw()
-
-    def winners(self, tries: int) -> tuple[float, float]:
-        """The mean score and the mean true error of the best among each search's first `tries`."""
-        picked = np.arange(SEARCHES), self.scores[:, :tries].argmin(axis=1)
-        return self.scores[picked].mean(), self.truth[picked].mean()
-
-    def draw(self) -> None:
-        self.truth = TYPICAL_ERROR + self.differences.value * self.draws[0]
-        self.scores = self.truth + self.luck.value / self.repeats.value**0.5 * self.draws[1]
-        error = Axis.around("RMSE (°C)", self.scores[:20], self.scores[self.search])
-        self.screen.draw(beside(self._one_search(error), self._average(error)))
-        self.verdict.value = notice(self.summary())
-
-    def _one_search(self, error: Axis) -> Picture:
-        tries = self.tries.value
-        scores, truth = self.scores[self.search, :tries], self.truth[self.search, :tries]
-        numbers, best = np.arange(1, tries + 1), int(scores.argmin())
-        across = Axis.around("try", [0.5, tries + 0.5], pad=0.02)
-        if tries < 10:
-            across = replace(across, ticks={n: str(n) for n in range(1, tries + 1)})
-        plot = Plot(across, error, f"Search number {self.search + 1}")
-        plot.points(numbers, truth, PURPLE, "true error", 2, 0.6, "square")
-        plot.points(numbers, scores, VALIDATION, "validation score", 2.5, 0.7)
-        plot.line([best + 1] * 2, [scores[best], truth[best]], INK, "the winner")
-        _mark(plot, best + 1, scores[best], truth[best])
-        return plot.picture(f"The score and the true error of each of {tries} tries.")
-
-    def _average(self, error: Axis) -> Picture:
-        counts = COUNTS[: self.tries.index + 1]  # no further, so that there is something to predict
-        scored, true = np.transpose([self.winners(count) for count in counts])
-        across = Axis.around("number of tries", COUNTS, log=True, pad=0.03)
-        plot = Plot(across, error, f"The winner, on average over {SEARCHES:,} searches")
-        plot.line(counts, true, PURPLE, "its true error", dash="6 3")
-        plot.line(counts, scored, VALIDATION, "its score")
-        plot.band(counts, scored, true, GREY, "flattery")
-        _mark(plot, counts[-1], scored[-1], true[-1])
-        return plot.picture("The winner's mean score and true error, against the number of tries.")
-
-    def still(self) -> Picture:
-        return self.screen.picture
-
-    def summary(self) -> str:
-        scored, true = self.winners(self.tries.value)
-        return (
-            f"On average the best of {self.tries.value} scores {scored:.3f} °C, and its true "
-            f"error is {true:.3f} °C. Flattery: {true - scored:z.3f} °C."
-        )
+def flattery_explorer() -> Explorer:
+    """How optimistic the best score of a search is."""
+    draws = np.random.default_rng(0).standard_normal((2, SEARCHES, max(TRIES)))
+    return Explorer(
+        partial(view, draws),
+        tries=slider("tries", TRIES, 18),
+        repeats=slider("repeats of each", (1, 2, 3, 4, 9, 16, 25), 1),
+        differences=slider("real differences", (0, 0.01, 0.02, 0.05, 0.1), 0, "{:g} °C".format),
+        search=button("Another search"),
+    )
 
 
-flattery_explorer = Flattery
+def view(draws: Array, tries: int, repeats: int, differences: float, search: int) -> View:
+    """One search, and the mean of all. `differences` is the true errors' standard deviation."""
+    truth = TYPICAL_ERROR + differences * draws[0]  # a row for each search, a column for each try
+    scores = truth + NOISE / repeats**0.5 * draws[1]
+    shown = search % SEARCHES
+    error = Axis.around("RMSE (°C)", scores[:20], scores[shown])
+    one = _one_search(scores[shown, :tries], truth[shown, :tries], error, shown + 1)
+
+    counts = [count for count in TRIES if count <= tries]  # no further: that is left to predict
+    scored, true = np.transpose([_winners(scores[:, :count], truth) for count in counts])
+    across = Axis.around("number of tries", TRIES, log=True, pad=0.03)
+    plot = Plot(across, error, f"The winner, on average over {SEARCHES:,} searches")
+    plot.line(counts, true, PURPLE, "its true error", dash="6 3")
+    plot.line(counts, scored, VALIDATION, "its score")
+    plot.band(counts, scored, true, GREY, "selection bias")
+    _mark_winner(plot, tries, scored[-1], true[-1])
+    average = plot.picture("The winner's mean score and true error, against the number of tries.")
+    words = (
+        f"On average the best of {tries} scores {scored[-1]:.3f} °C, and its true error is "
+        f"{true[-1]:.3f} °C. Selection bias: {true[-1] - scored[-1]:z.3f} °C."
+    )
+    return View(beside(one, average), words)
 
 
-def _mark(plot: Plot, x: int, score: float, truth: float) -> None:
+def _winners(scores: Array, truth: Array) -> tuple[float, float]:
+    """The mean score and the mean true error of each search's best try."""
+    searches = np.arange(len(scores))
+    best = scores.argmin(axis=1)
+    return scores[searches, best].mean(), truth[searches, best].mean()
+
+
+def _one_search(scores: Array, truth: Array, error: Axis, number: int) -> Picture:
+    tries = np.arange(1, len(scores) + 1)
+    best = scores.argmin()
+    across = Axis.around("try", [0.5, len(tries) + 0.5], pad=0.02)
+    if len(tries) < 10:
+        across = replace(across, ticks={each: str(each) for each in tries.tolist()})
+    plot = Plot(across, error, f"Search number {number}")
+    plot.points(tries, truth, PURPLE, "true error", 2, 0.6, "square")
+    plot.points(tries, scores, VALIDATION, "validation score", 2.5, 0.7)
+    plot.line([tries[best], tries[best]], [scores[best], truth[best]], INK, "the winner")
+    _mark_winner(plot, tries[best], scores[best], truth[best])
+    winner = f"The winner scores {scores[best]:.3f} °C, and its true error is {truth[best]:.3f} °C."
+    return plot.picture(f"The score and the true error of each try. {winner}")
+
+
+def _mark_winner(plot: Plot, x: int, score: float, truth: float) -> None:
     plot.points([x], [truth], PURPLE, radius=4, shape="square", outline=INK)
     plot.points([x], [score], VALIDATION, radius=5, outline=INK)

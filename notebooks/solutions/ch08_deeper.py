@@ -1,5 +1,7 @@
 """Chapter 08: the logistic function, a second layer, and training in mini-batches."""
 
+from typing import Any
+
 import numpy as np
 
 import coolant
@@ -93,13 +95,18 @@ def _review_losses(losses: list, network: object, z: Array, y: Array, epochs: in
 
 
 def _probe_batches(answer: Function) -> None:
-    network, z, y, epochs = _descent_case()
-    with recording(coolant.Network, "loss_and_gradient") as calls:
-        answer(network, z, y, epochs)
-    batches = [call.arguments for call in calls if len(call.arguments["y"]) < len(y)]
+    _, z, y, epochs = _descent_case()
+    batches = []
+
+    class Recording(coolant.Network):
+        def loss_and_gradient(self, z: Any, y: Any) -> tuple[float, Array]:
+            batches.append(np.column_stack([z, y]))  # a copy: the answer may shuffle in place
+            return super().loss_and_gradient(z, y)
+
+    answer(Recording(3, (5, 4)).randomise(1), z.copy(), y.copy(), epochs)
+    batches = [batch for batch in batches if len(batch) < len(y)]
     require(batches, "your function takes no step on a mini-batch.")
-    seen = np.vstack([np.column_stack([batch["z"], batch["y"]]) for batch in batches])
-    rows = row_numbers(seen, np.column_stack([z, y]))
+    rows = row_numbers(np.vstack(batches), np.column_stack([z, y]))
     require(None not in rows, "some rows come with a target that is not their own.")
     orders = [tuple(rows[start : start + len(y)]) for start in range(0, len(rows), len(y))]
     complete = len(orders) == epochs and all(len(set(order)) == len(y) for order in orders)
@@ -141,7 +148,7 @@ minibatch_descent.mistakes_from("""
     rng.permutation(len(y)) -> rng.choice(len(y), len(y))
         every row once
     y[order] -> y
-        the loss is still
+        loss is still
 """)
 
 

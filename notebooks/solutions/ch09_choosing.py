@@ -125,11 +125,12 @@ smallest_good_size.mistakes_from("""
 """)
 
 
-def _other_test_set() -> "coolant.Data":
-    """Test targets that a hardly trained network suits best, so that they favour the worst rate."""
+def _other_rows() -> "coolant.Data":
+    """Not the default rows. The test targets are all the mean, so they favour the lowest rate."""
     data = coolant.lesson_data()
     test = coolant.Rows(data.test.x, np.full(len(data.test), data.train.y.mean()))
-    return coolant.Data(data.inputs, data.target, data.train, data.test, test)
+    train = coolant.Rows(data.train.x[:100], data.train.y[:100])
+    return coolant.Data(data.inputs, data.target, train, data.validation, test)
 
 
 def _probe_rates(answer: Function) -> None:
@@ -140,8 +141,8 @@ def _probe_rates(answer: Function) -> None:
 
 @exercise(
     cases=lambda: [
-        (coolant.lesson_data(), [0.01, 0.2437, 0.03]),
-        (_other_test_set(), [2.0, 0.1, 0.003]),
+        (coolant.lesson_data(), [0.01, 0.2437]),
+        (_other_rows(), [2.0, 0.1, 0.003]),
     ],
     probe=_probe_rates,
     returns=["rate", "mean"],

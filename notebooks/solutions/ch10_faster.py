@@ -94,8 +94,8 @@ ROUND = 100  # epochs between two saves
 
 def _one_evening(answer: Function, goal: float, earlier_epochs: int) -> Any:
     lesson = coolant.lesson_data()
-    # With validation and test rows exchanged, an answer that ignores `data` cannot pass.
-    data = coolant.Data(lesson.inputs, lesson.target, lesson.train, lesson.test, lesson.validation)
+    train = coolant.Rows(lesson.train.x[:120], lesson.train.y[:120])  # not the default rows
+    data = coolant.Data(lesson.inputs, lesson.target, train, lesson.validation, lesson.test)
     with TemporaryDirectory() as folder:
         file = Path(folder) / "run.npz"
         if earlier_epochs:

@@ -1,6 +1,7 @@
 """Chapter 11: take an error apart, allow for height, and learn what kriging misses."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -90,13 +91,13 @@ by_way_of_sea_level.mistakes_from("""
 """)
 
 
+@cache
 def _short_records() -> list[tuple]:
     """With few training days, ridge regression leans visibly on kriging."""
     split = weather.split_region()
-    return [
-        (replace(split, train_days=split.train_days[::9]), split.validation_days[:40]),
-        (replace(split, train_days=split.train_days[4::7]), split.validation_days[-3:]),
-    ]
+    split = replace(split, train=split.train[::4], train_days=split.train_days[::9])
+    weather.baselines.kriging(split)  # fitted once here, and remembered by every copy of the split
+    return [(split, split.validation_days[:40]), (split, split.validation_days[-3:])]
 
 
 @exercise(
@@ -213,9 +214,9 @@ def network_with_height(data: "coolant.Data", height: Function, settings: dict) 
 
 network_with_height.mistakes_from("""
     height(part) -> 0 * height(part)
-        the height is missing
+        height is missing
     height(part) -> part.y
-        the target is among the inputs
+        target is among the inputs
     'T', train, validation, test -> 'T', train, train, test
         does not hold the rows of `data.validation`
     4::3 -> 3::3
