@@ -102,7 +102,7 @@ def _short_records() -> list[tuple]:
 
 @exercise(
     cases=_short_records,
-    returns=["the imputed readings"],
+    returns=["the result"],
     hints=[
         "With `past = split.train_days`, the residuals are "
         "`split.observed(split.train, past) - kriging(split.train, past)`.",

@@ -1,9 +1,9 @@
 """Example files, maps and the widgets of chapters 07 and 08, on 3 years and on 30."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +30,8 @@ def measure() -> Iterator[Row]:
         with tempfile.TemporaryDirectory() as folder:
             yield from _files(split, Path(folder))
         run, size = coolant.experiment(weather.example_data(split), epochs=0), len(repeated)
-        yield from _widget(example_explorer, f"{size:,} days", split)
-        yield from _widget(field_explorer, f"{size:,} days", split, run)
+        yield timed(f"field_explorer: open, {size:,} days", partial(field_explorer, split, run), 1)
+        yield from _example(split, f"{size:,} days")
 
 
 def _map(stations: pd.DataFrame) -> Row:
@@ -61,7 +61,8 @@ def _files(split: weather.Split, folder: Path) -> Iterator[Row]:
     yield Row(f"read and check {size}", reading, "s", "numpy.loadtxt", peer)
 
 
-def _widget(make: Callable, size: str, *arguments: object) -> Iterator[Row]:
-    made, days, name = [], count(1), make.__name__
-    yield Row(f"{name}: open, {size}", seconds(lambda: made.append(make(*arguments))))
-    yield timed(f"{name}: next day, {size}", lambda: setattr(made[0].day, "index", next(days)))
+def _example(split: weather.Split, size: str) -> Iterator[Row]:
+    yield timed(f"example_explorer: open, {size}", partial(example_explorer, split), 1)
+    explorer = example_explorer(split)
+    days = iter(split.train_days[1:])
+    yield timed(f"example_explorer: next day, {size}", lambda: explorer.set(day=next(days)))

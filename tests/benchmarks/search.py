@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import numpy as np
-from coolant.solutions.ch10_faster import fast_logistic, fast_product
+from coolant.solutions.ch10_faster import fast_product
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.neural_network import MLPRegressor
 
@@ -44,7 +44,7 @@ def measure() -> Iterator[Row]:
         yield from _checkpoints(data, Path(folder))
         yield from _searches(weather.example_data(split, every=3), Path(folder))
     simulation = flattery_explorer()
-    yield timed("flattery widget: one move, in the kernel", simulation.draw)
+    yield timed("selection bias widget: one move, in the kernel", simulation.set)
 
 
 def measure_slow() -> Iterator[Row]:
@@ -58,7 +58,7 @@ def measure_slow() -> Iterator[Row]:
             yield Row(f"{work}, two workers", seconds(job))
 
 
-def _chapter_functions() -> SimpleNamespace:
+def chapter_functions() -> SimpleNamespace:
     """The chapter's own `def`s, so that this times the very code that a learner runs."""
     cells = json.loads(CHAPTER.read_bytes())["cells"]
     code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
@@ -86,7 +86,7 @@ def _one_epoch(training: Training) -> None:
 
 
 def _epochs(data: Data) -> Iterator[Row]:
-    own = _chapter_functions()
+    own = chapter_functions()
     settings = coolant.Settings((20, 10), epochs=1000, activation="logistic", batch_size=32)
     for count, repeats in ((640, 3), (6400, 1)):
         rows = Rows(data.train.x[:count], data.train.y[:count])
@@ -100,7 +100,7 @@ def _epochs(data: Data) -> Iterator[Row]:
                 partial(epoch, own.product, own.logistic, own.descend),
                 partial(epoch, _product_on_lists, own.logistic, own.descend),
                 partial(epoch, fast_product, own.logistic, own.descend),
-                partial(epoch, fast_product, fast_logistic, own.fast_descend),
+                partial(epoch, fast_product, own.vector_logistic, own.vector_descend),
                 partial(_one_epoch, training),
                 repeats=repeats,
             )

@@ -73,8 +73,9 @@ def _pieces(region: weather.Region, size: str) -> Iterator[Row]:
         "scikit-learn Gaussian process",
         lambda: process.fit(sources[:, :3], x.T).predict(targets[:, :3]),
     )
-    widget, choices = head_to_head_explorer(split, weather.fit_baselines(split)), cycle([1, 2])
+    widget = head_to_head_explorer(split, weather.fit_baselines(split))
+    stations = cycle(split.train.index[:2])
     yield timed(
         f"head_to_head: next station, {size}",
-        lambda: setattr(widget.station, "index", next(choices)),
+        lambda: widget.set(station=next(stations)),
     )

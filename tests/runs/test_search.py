@@ -1,6 +1,8 @@
 """The size search: its results, its file and its workers."""
 
+import errno
 import multiprocessing
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +18,7 @@ import coolant
 from coolant.runs import search as module
 from coolant.runs.search import FULL_GRID, search
 from coolant.tables.data import Rows
-from tests import FIXTURES
+from tests import FIXTURES, ROOT
 
 FIXTURE = FIXTURES / "search-v1.csv"
 SIZES = [2, 5, (4, 3)]
@@ -298,6 +300,45 @@ def test_a_second_search_on_the_same_file_is_refused(path):
     assert_same(small(path, progress=intrude), small(None))
     assert_same(small(path), small(None))
     assert len(path.read_bytes().splitlines()) == 10
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_drive_without_locks_still_holds_a_search(path, trained, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    assert_same(small(path), small(path))
+    assert len(trained) == 9
+
+
+POOLED = """
+import os, signal, time, coolant
+from concurrent.futures import ProcessPoolExecutor
+
+def press_stop(done, total):
+    if done == total:  # both workers are idle, which is when they would print a traceback
+        os.killpg(0, signal.SIGINT)  # as Jupyter does; this group holds only the script's processes
+        time.sleep(60)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with {pool} as pool:
+        coolant.search(None, None, [2, 3, 4], executor=pool, progress=press_stop)
+except KeyboardInterrupt as stop:
+    print(stop)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs process groups, and workers that fork")
+def test_stopping_the_documented_pool_prints_no_traceback():
+    page = (ROOT / "docs" / "search-results.md").read_text(encoding="utf-8")
+    script = POOLED.format(pool=re.search(r"with (ProcessPoolExecutor.*) as pool", page)[1])
+    ended = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, start_new_session=True
+    )
+    assert "stopped after 9 of 9 runs" in ended.stdout
+    assert ended.stderr == ""
 
 
 def test_the_later_settings_are_searched_and_continued(path, trained):

@@ -1,6 +1,7 @@
 """Examples survive the text file exactly, and a file that would mislead training is refused."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,12 @@ from coolant.weather.example_file import (
 from tests import FIXTURES
 
 FIXTURE = FIXTURES / "examples-v1.csv"
+
+
+def few_days(seed):
+    split = weather.split_region(seed=seed)
+    short = replace(split, validation_days=split.validation_days[:3], test_days=split.test_days[:3])
+    return weather.example_data(short, every=100)
 
 
 def test_version_1_opens_with_the_columns_in_the_stated_order():
@@ -38,7 +45,7 @@ def test_any_floats_come_back_bit_for_bit_and_numpy_reads_the_same(tmp_path, row
 
 
 def test_training_from_the_files_equals_training_from_memory(tmp_path):
-    data = weather.example_data(weather.split_region(), every=100)
+    data = few_days(seed=0)
     write_example_data(data, tmp_path)
     from_files = read_example_data(tmp_path)
     assert from_files.fingerprint == data.fingerprint
@@ -91,8 +98,7 @@ def test_a_folder_of_version_1_loads_but_not_with_a_place_or_a_day_in_two_parts(
 
 def test_a_folder_that_mixes_two_splits_is_refused(tmp_path):
     for seed in (0, 1):
-        data = weather.example_data(weather.split_region(seed=seed), every=100)
-        write_example_data(data, tmp_path / str(seed))
+        write_example_data(few_days(seed), tmp_path / str(seed))
     shutil.copy(tmp_path / "1" / "test.csv", tmp_path / "0")
     with pytest.raises(ValueError, match=r"test\.csv shares 9 of its 15 places with train\.csv"):
         read_example_data(tmp_path / "0")

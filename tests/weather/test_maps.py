@@ -1,8 +1,7 @@
-"""The map, and the two widgets that draw on it."""
+"""The map, and the pictures that are drawn on it."""
 
 import re
 from base64 import b64decode
-from dataclasses import replace
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -12,38 +11,16 @@ import pytest
 from matplotlib.path import Path as Outline
 from PIL import Image
 
-import coolant
 from coolant import weather
 from coolant.views.scales import Axis
 from coolant.weather.geometry import distances
 from coolant.weather.maps import Map, coastline, day_picture, split_picture
-from coolant.widgets.example import example_explorer
-from coolant.widgets.field import field_explorer
-
-NAME = "<b>$x$ & co"
+from tests.weather.regions import NAME, invented_split
 
 
 @pytest.fixture(scope="module")
 def split():
-    """45 invented stations in the south-western quarter of the globe, with gaps and no heights."""
-    draws = np.random.default_rng(0)
-    where = {"latitude": draws.uniform(-40, -25, 45), "longitude": draws.uniform(-70, -55, 45)}
-    stations = pd.DataFrame({"station": [f"s{k}" for k in range(45)], "name": NAME, **where})
-    values = 40 + where["latitude"] + draws.normal(0, 4, (80, 1)) + draws.normal(0, 0.5, (80, 45))
-    values[draws.random(values.shape) < 0.05] = np.nan
-    days = pd.date_range("2001-01-01", periods=80, name="date")
-    region = weather.load_region(stations, pd.DataFrame(values, days, stations["station"]))
-    return weather.split_region(region)
-
-
-@pytest.fixture
-def lab(split):
-    return field_lab(split)
-
-
-def field_lab(split):
-    settings = weather.NETWORK_77 | {"epochs": 10}
-    return field_explorer(split, coolant.experiment(weather.example_data(split), **settings))
+    return invented_split()
 
 
 def table_of(corners):
@@ -118,88 +95,15 @@ def test_the_split_picture_counts_the_days(split):
     assert {"56", "64", "80", "unseen"} <= set(words(split_picture(split)))
 
 
-def test_the_explorer_scales_as_training_does_and_names_the_part(split):
-    explorer, data = example_explorer(split), weather.example_data(split)
-    explorer.day.value, explorer.station.value = data.validation.index[0]
-    explorer.interval.index = 1
-    assert "validation row at an unseen station" in explorer.summary()
-    runs = [
-        coolant.experiment(data, epochs=0, scaling=scaling, minmax_range=(-1, 1))
-        for scaling in ("zscore", "minmax")
-    ]
-    scaled = [run.scaled(data.validation)[1][0] for run in runs]
-    assert explorer.targets == pytest.approx([data.validation.y[0], *scaled])
-    explorer.day.index = 0
-    assert "not used" in explorer.summary()
-
-    day, station = np.argwhere(np.isnan(split.observed(split.train, split.train_days)))[0]
-    explorer.day.index, explorer.station.value = int(day), split.train.index[station]
-    assert "no reading" in explorer.summary()
-    assert "<b>" not in explorer.status.value + explorer.screen.value
-    assert not explorer.problem.value
-
-
-def test_the_lab_trains_what_its_controls_say(lab):
-    chosen = {"slope": 4, "learning_rate": 0.01, "epochs": 3, "seed": 7, "batch_size": 32}
-    chosen["optimizer"] = "sgd"
-    for name, value in {**chosen, "first": 5, "second": 0, "scaling": ("minmax", (-1, 1))}.items():
-        lab.controls[name].value = value
-    assert "Press Train" in lab.outdated.value
-    before = lab.scores["network"]
-    lab.train()
-    run = coolant.experiment(
-        lab.data, hidden=5, activation="logistic", scaling="minmax", minmax_range=(-1, 1), **chosen
-    )
-    assert np.array_equal(lab.run.network.parameters, run.network.parameters)
-    assert lab.scores["network"][1] == pytest.approx(run.validation_report().rmse)
-    assert lab.scores["network before"] == before
-
-    pictures = set()
-    for method in lab.method.options:
-        lab.method.value = method
-        pictures.add(lab.maps.value)
-        assert not lab.problem.value
-    assert len(pictures) == 5
-
-
-@pytest.mark.parametrize("epochs", [3, 300], ids=["exploded", "overflowed"])
-def test_a_diverging_run_is_explained_and_the_earlier_network_stays(lab, epochs):
-    earlier, picture = lab.run, lab.learning.value
-    for name, value in {"optimizer": "sgd", "learning_rate": 3, "epochs": epochs}.items():
-        lab.controls[name].value = value
-    lab.train()
-    assert "diverged" in lab.status.value
-    assert (lab.run, lab.learning.value) == (earlier, picture)
-
-
-def test_the_status_keeps_the_result_and_says_when_the_controls_no_longer_match_it(lab):
-    at_first = lab.status.value
-    lab.controls["seed"].value = 7
-    assert lab.status.value == at_first and "have changed" in lab.outdated.value
-    lab.controls["seed"].value = 42
-    assert not lab.outdated.value
-
-    lab.runner.start = lambda job, on_cancel: (setattr(lab.controls["seed"], "value", 7), [*job])
-    lab.train()  # a slider moves while it trains
-    assert lab.run.settings.seed == 42
-    assert "Finished" in lab.status.value and "have changed" in lab.outdated.value
-
-
-def test_the_lab_refuses_a_network_from_another_split(split):
-    other = weather.example_data(weather.split_region(split.region, seed=1))
-    with pytest.raises(ValueError, match="this very split"):
-        field_explorer(split, coolant.experiment(other, epochs=0))
-
-
-@pytest.mark.parametrize("widget", [example_explorer, field_lab])
-def test_no_test_reading_reaches_a_widget(split, widget):
-    changed = split.region.temperatures.copy()
-    changed.loc[split.test_days] += 9
-    changed[split.test.index] += 9
-    other = replace(split, region=replace(split.region, temperatures=changed))
-    ours, theirs = widget(split), widget(other)
-    for each in (ours, theirs):
-        each.day.index = len(each.day.options) - 1
-    assert ours.day.value == split.validation_days[-1]
-    assert (ours.summary(), ours.still()) == (theirs.summary(), theirs.still())
-    assert widget is example_explorer or ours.maps.value == theirs.maps.value
+@pytest.mark.parametrize("size", [(422, 380), (600, 560)])
+def test_every_label_is_far_from_all_stations_and_inside_the_frame(size):
+    stations = weather.load_region().stations
+    for _, station in stations.iterrows():
+        chart = Map(stations, "", *size, Axis("", 0, 1))
+        chart.name(station, station["name"])
+        svg = ElementTree.fromstring(chart.picture("a").svg)
+        label = next(each for each in svg.iter() if each.text == station["name"])
+        x, y = float(label.get("x")), float(label.get("y"))
+        across, down = chart.pixels(stations["longitude"], stations["latitude"])
+        assert np.hypot(across - x, down - y).min() > 16, station["name"]
+        assert chart.left < x < chart.right and chart.top < y < chart.bottom

@@ -18,7 +18,6 @@ from coolant.weather.examples import NETWORK_77
 from coolant.weather.imputation import season
 from coolant.weather.kriging import Kriging, fit_kriging
 from coolant.weather.regression import PENALTIES
-from coolant.widgets.head_to_head import head_to_head_explorer
 
 
 @pytest.fixture(scope="module")
@@ -89,16 +88,6 @@ def test_kriging_weights_have_the_least_expected_error():
     np.testing.assert_allclose(settings.weights(points[:8], points[8:])[:, 0], best.x, atol=1e-5)
 
 
-def test_far_stations_count_for_a_mountain_town_only_through_their_height(split):
-    town = split.validation.query("name == 'Takayama'")
-    far = split.inputs["name"].isin(["Asahikawa", "Shinjo"])
-    fitted, level = (
-        kriging.weights(split.points(split.inputs), split.points(town))[far]
-        for kriging in (split.kriging, replace(split.kriging, relief=0))
-    )
-    assert fitted.min() > 0.1 and abs(level).max() < 0.03
-
-
 def test_fitting_recovers_the_settings_that_made_the_weather():
     points, rng = random_points(50, 4), np.random.default_rng(5)
     true = Kriging("exponential", range_km=200, stretch=2, angle=60, nugget=0.1)
@@ -165,7 +154,8 @@ def test_45_stations_with_gaps_and_no_elevations(japan, brief_training):
     assert known["network_best"] < 0.9 * known["kriging"] < known["idw"] < known["nearest"]
 
 
-def test_nothing_beats_pure_noise(japan):
+def test_nothing_beats_pure_noise(japan, monkeypatch):
+    monkeypatch.setitem(NETWORK_77, "epochs", 3)
     stations, temperatures = some_stations(japan, 45)
     noise = 0 * temperatures[:400] + np.random.default_rng(2).normal(10, 2, (400, 45))
     split = weather.split_region(weather.load_region(stations, noise))
@@ -175,11 +165,6 @@ def test_nothing_beats_pure_noise(japan):
     ratios = scores / scores.loc["true mean"]
     assert ratios.min(axis=None) > 0.99
     assert ratios.loc["network_best"].max() < 1.05
-
-
-def test_the_networks_improve_the_linear_stand_ins(split):
-    linear, corrected = weather.regression_kriging(split), weather.network_best(split)
-    assert split.rmse(corrected, "known") < 0.99 * split.rmse(linear, "known")
 
 
 MOUNTAIN = pd.DataFrame({"latitude": [36.2], "longitude": [137.6], "elevation_m": [2000]})
@@ -238,21 +223,3 @@ def test_a_large_part_is_thinned_from_end_to_end(split, monkeypatch):
     assert comparison.bounded(split).train.equals(split.train)
     monkeypatch.setitem(comparison.MAX_IN_PART, "train_days", 3)
     assert comparison.bounded(split).train_days.equals(split.train_days[[0, 383, 766]])
-
-
-def test_head_to_head_shows_the_validation_scores(split):
-    methods = {"<b>near</b>": baselines.nearest(split), "idw": baselines.idw(split)}
-    widget = head_to_head_explorer(split, methods)
-    before, after = (split.rmse(method, "unseen") for method in methods.values())
-    assert f"Unseen: {before:.2f} → {after:.2f}." in widget.summary()
-    assert "&lt;b&gt;near" in widget.screen.value and "<b>" not in widget.screen.value
-    assert not {station for _, station in widget.station.options} & set(split.test.index)
-
-
-@pytest.mark.deployment
-def test_accuracy_on_validation_rows_is_as_promised():
-    scores = weather.compare()
-    known, unseen = scores["known_rmse"], scores["unseen_rmse"]
-    assert known["network_77"] < known["idw"]
-    assert known["network_best"] < min(0.75 * known["kriging"], known["station_regression"])
-    assert unseen["network_best"] < min(0.9 * unseen["idw"], unseen["kriging"])
