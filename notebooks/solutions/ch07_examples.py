@@ -1,5 +1,6 @@
 """Chapter 07: lay out an example, scale it onto an interval, and come back."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -134,6 +135,7 @@ minmax_unscale.mistakes_from("""
 """)
 
 
+@cache
 def _tables() -> list[tuple]:
     split = coolant.weather.split_region()
     table = coolant.weather.example_table(split, split.train, split.train_days[::30])

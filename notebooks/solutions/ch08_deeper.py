@@ -82,20 +82,24 @@ earlier_delta.mistakes_from("""
 """)
 
 
-def _descent_case() -> tuple["coolant.Network", Array, Array, int]:
+def _descent_case() -> tuple[Array, Array, int]:
     z = np.random.default_rng(8).normal(size=(320, 3))
     y = 0.8 * z[:, 0] - 0.6 * z[:, 1]  # its variance is about 1, like a scaled target's
-    return coolant.Network(3, (5, 4)).randomise(1), z, y, 6
+    return z, y, 6
 
 
-def _review_losses(losses: list, network: object, z: Array, y: Array, epochs: int) -> str:
+def _on_new_network(answer: Function, z: Array, y: Array, epochs: int) -> Any:
+    return answer(coolant.Network(3, (5, 4)).randomise(1), z, y, epochs)
+
+
+def _review_losses(losses: list, z: Array, y: Array, epochs: int) -> str:
     last = require_numbers("the list of losses", np.array(losses), (epochs,))[-1]
     require(last < 0.1, f"the loss is still {last:.3g} after {epochs} epochs.")
     return "Each row keeps its target, and the rows come in a new order in every epoch."
 
 
 def _probe_batches(answer: Function) -> None:
-    _, z, y, epochs = _descent_case()
+    z, y, epochs = _descent_case()
     batches = []
 
     class Recording(coolant.Network):
@@ -116,9 +120,14 @@ def _probe_batches(answer: Function) -> None:
 
 @exercise(
     cases=lambda: [_descent_case()],
+    use=_on_new_network,
     review=_review_losses,
     probe=_probe_batches,
-    bug=["z[order] -> rng.permutation(z)", "y[order] -> rng.permutation(y)"],
+    bug=[
+        "order = rng.permutation(len(y)) -> pass",
+        "z[order] -> rng.permutation(z)",
+        "y[order] -> rng.permutation(y)",
+    ],
     returns=["the losses"],
     hints=[
         "The scaled targets have a variance of 1. So a loss of 1 is that of predicting their mean.",

@@ -217,7 +217,7 @@ network_with_height.mistakes_from("""
         height is missing
     height(part) -> part.y
         target is among the inputs
-    'T', train, validation, test -> 'T', train, train, test
+    test = parts -> test = parts[0], parts[0], parts[2]
         does not hold the rows of `data.validation`
     4::3 -> 3::3
         readings is missing
