@@ -13,25 +13,40 @@ Point = tuple[float, float]
 
 INPUTS = {"z₁": "heat load", "z₂": "flow", "z₃": "inlet"}
 SUBSCRIPTS = "₁₂₃₄₅₆₇₈₉"
-LEFT, CENTRE, RIGHT, PITCH = 70, 350, 610, 48
+LEFT, CENTRE, RIGHT = 70, 350, 610  # the x of the inputs, the neurons and the output
+NEURON_SPACING = 48
+CELL = 18  # pixels for one number of a matrix
+CELLS_FOR = {"N": 6, "H": 4, "3": 3}  # how many numbers stand for each size
 
 
 def box(x: float, y: float, name: str, value: str, lit: bool = False) -> str:
     """A name above its value, in a box of 80 by 40 pixels around (x, y)."""
-    colour, frame = PURPLE if lit else INK, {"x": x - 40, "y": y - 20, "width": 80, "height": 40}
-    look = {"fill_opacity": 0.16 if lit else 0.04, "stroke_opacity": 1 if lit else 0.35}
-    rim = tag("rect", rx=9, fill=colour, stroke=colour, stroke_width=1 + 1.5 * lit, **frame, **look)
-    return rim + text(x, y - 9, name, font_weight=700, font_size=13) + text(x, y + 9, value)
+    colour = PURPLE if lit else INK
+    frame = tag(
+        "rect",
+        x=x - 40,
+        y=y - 20,
+        width=80,
+        height=40,
+        rx=9,
+        fill=colour,
+        fill_opacity=0.16 if lit else 0.04,
+        stroke=colour,
+        stroke_width=2.5 if lit else 1,
+        stroke_opacity=1 if lit else 0.35,
+    )
+    return frame + text(x, y - 9, name, font_weight=700, font_size=13) + text(x, y + 9, value)
 
 
 def arrow(corners: Sequence[Point], lit: bool = False) -> str:
     """A line through `corners`, with a head at the last one."""
     *_, before, tip = np.array(corners, dtype=float)
     along = (tip - before) / math.dist(tip, before)
-    base, across = tip - 9 * along, 4.5 * along[::-1] * (1, -1)
+    base = tip - 9 * along
+    across = 4.5 * np.array([along[1], -along[0]])
     colour = PURPLE if lit else INK
     shaft = _points([*corners[:-1], base])
-    line = tag("polyline", points=shaft, fill="none", stroke=colour, stroke_width=1 + 2 * lit)
+    line = tag("polyline", points=shaft, fill="none", stroke=colour, stroke_width=3 if lit else 1)
     head = tag("polygon", points=_points([tip, base + across, base - across]), fill=colour)
     return tag("g", line + head, opacity=1 if lit else 0.35)
 
@@ -43,7 +58,7 @@ def _points(corners: list) -> str:
 def wiring(hidden: int = 6) -> Picture:
     """Three inputs, `hidden` tanh neurons (up to 9) and the output. Each line is a weight."""
     hidden = whole_number("hidden", hidden, 1, len(SUBSCRIPTS))
-    height = 44 + PITCH * max(hidden, 5)
+    height = 44 + NEURON_SPACING * max(hidden, 5)
     middle = height / 2 + 18
     inputs = [middle + 84 * (i - 1) for i in range(len(INPUTS))]
     shapes = [
@@ -55,8 +70,10 @@ def wiring(hidden: int = 6) -> Picture:
         text(484, 14, f"{hidden} output weights v"),
     ]
     for j, mark in enumerate(SUBSCRIPTS[:hidden]):
-        y, lit = middle + PITCH * (j - (hidden - 1) / 2), j == 0
-        colour, look = (PURPLE, {"stroke_width": 2.5}) if lit else (INK, {"opacity": 0.25})
+        y = middle + NEURON_SPACING * (j - (hidden - 1) / 2)
+        lit = j == 0
+        colour = PURPLE if lit else INK
+        look = {"stroke_width": 2.5} if lit else {"opacity": 0.25}
         shapes += [segment(LEFT + 40, start, CENTRE - 40, y, colour, **look) for start in inputs]
         shapes.append(segment(CENTRE + 40, y, RIGHT - 40, middle, colour, **look))
         shapes.append(box(CENTRE, y, f"s{mark} → a{mark}", f"bias b{mark}", lit))
@@ -69,7 +86,7 @@ def wiring(hidden: int = 6) -> Picture:
     shapes += [box(RIGHT, middle, "ŷ", "bias c"), text(690, middle, "outlet", "start")]
     shapes.append(arrow([(RIGHT + 40, middle), (684, middle)]))
     alt = (
-        f"Three inputs each feed {hidden} tanh neurons, which all feed the output ŷ. The first "
+        f"Three inputs each feed {hidden} tanh neurons, which all feed the output. The first "
         "neuron is picked out, with its three input weights, its bias and its output weight."
     )
     return Picture("".join(shapes), 740, height, alt)
@@ -98,7 +115,7 @@ def cooling_circuit() -> Picture:
         shapes += [text(x, y, name, font_weight=700, font_size=13), text(x, y + 16, role)]
     alt = (
         "A closed loop of water. A pump drives the flow m into the engine at the inlet temperature "
-        "Tᵢ. It takes up the heat load Q, leaves at the outlet temperature Tₒ, passes a cooler "
+        "Ti. It takes up the heat load Q, leaves at the outlet temperature To, passes a cooler "
         "that gives the heat to the sea, and returns to the pump."
     )
     return Picture("".join(shapes), 510, 290, alt)
@@ -107,27 +124,38 @@ def cooling_circuit() -> Picture:
 def matrix_product(left: str, right: str, sizes: str) -> Picture:
     """The shapes in `left @ right`. `sizes` such as "N 3 H" has the shared size in the middle."""
     rows, shared, *columns = sizes.split()
-    cell, drawn_as = 18, {"N": 6, "H": 4, "3": 3}
-    # Each name, its shape, and the places that make the first number of the result.
-    arrays: list[tuple[str, list[str], tuple]] = [
-        (left, [rows, shared], np.s_[0, :]),
-        (right, [shared, *columns], np.s_[:, 0]),
-        (f"{left} @ {right}", [rows, *columns], np.s_[0, 0]),
+    left_shape = (rows, shared)
+    right_shape = (shared, *columns)
+    result_shape = (rows, *columns)
+    shapes = [
+        _array(70, left, left_shape, lit=np.s_[0, :]),
+        text(147, 80, "@", font_size=18),
+        _array(225, right, right_shape, lit=np.s_[:, 0]),
+        text(302, 80, "=", font_size=18),
+        _array(380, f"{left} @ {right}", result_shape, lit=np.s_[0, 0]),
     ]
-    shapes, written = [], []
-    for k, (name, shape, used) in enumerate(arrays):
-        lit = np.zeros([*map(drawn_as.__getitem__, shape), 1][:2], dtype=bool)
-        lit[used] = True
-        x, y = 70 + 155 * k, 80
-        for (i, j), on in np.ndenumerate(lit):
-            corner = {"x": x + cell * (j - lit.shape[1] / 2), "y": y + cell * (i - len(lit) / 2)}
-            look = {"fill": PURPLE if on else INK, "opacity": 1 if on else 0.15}
-            shapes.append(tag("rect", width=cell - 2, height=cell - 2, **corner, **look))
-        written.append(f"({', '.join(shape)}{',' * (len(shape) == 1)})")
-        shapes += [text(x, 10, name, font_weight=700, font_size=14), text(x, 148, written[-1])]
-        shapes.append(text(x + 77, y, "@= "[k], font_size=18))
     alt = (
-        f"{left}, of shape {written[0]}, times {right}, of shape {written[1]}, has the shape "
-        f"{written[2]}. The first row and the first column make the first number of the result."
+        f"{left}, of shape {_written(left_shape)}, times {right}, of shape "
+        f"{_written(right_shape)}, has the shape {_written(result_shape)}. "
+        "The first row and the first column make the first number of the result."
     )
     return Picture("".join(shapes), 460, 160, alt)
+
+
+def _array(x: float, name: str, shape: tuple[str, ...], lit: tuple) -> str:
+    """A grid of cells centred on `x`, with those at the index `lit` coloured."""
+    rows = CELLS_FOR[shape[0]]
+    columns = CELLS_FOR[shape[1]] if len(shape) == 2 else 1
+    is_lit = np.zeros((rows, columns), dtype=bool)
+    is_lit[lit] = True
+    shapes = [text(x, 10, name, font_weight=700, font_size=14), text(x, 148, _written(shape))]
+    for (i, j), on in np.ndenumerate(is_lit):
+        corner = {"x": x + CELL * (j - columns / 2), "y": 80 + CELL * (i - rows / 2)}
+        look = {"fill": PURPLE if on else INK, "opacity": 1 if on else 0.15}
+        shapes.append(tag("rect", width=CELL - 2, height=CELL - 2, **corner, **look))
+    return "".join(shapes)
+
+
+def _written(shape: tuple[str, ...]) -> str:
+    """As NumPy writes a shape: (N, 3) or (N,)."""
+    return str(shape).replace("'", "")

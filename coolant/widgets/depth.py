@@ -1,111 +1,105 @@
-"""What depth, the activation and the size of the starting weights do to the gradient."""
+"""Chapter 15: what depth, the activation function and the initial weights do to the gradient."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
-from ipywidgets import HTML, ToggleButtons
 
+from coolant.cooling import lesson_data
 from coolant.core.checks import Array
+from coolant.core.formatting import number
 from coolant.core.metrics import rmse
-from coolant.core.network import Network
+from coolant.core.network import Batch, Network
+from coolant.core.scaling import Scaler
 from coolant.core.settings import Settings
-from coolant.core.training import Progress
-from coolant.runs.run import DivergedError, Training
 from coolant.views.plot import Plot
-from coolant.views.scales import Axis, number
+from coolant.views.scales import Axis
 from coolant.views.style import GREY, PURPLE
 from coolant.views.svg import Picture, beside
-from coolant.widgets.base import Panel
-from coolant.widgets.controls import Screen, columns, notice, row, slider
-from coolant.widgets.runner import Job
+from coolant.widgets.controls import button, choice, slider
+from coolant.widgets.explorer import Explorer, Frames, View
 
-WIDTH, SEEDS, SETTINGS = 12, range(5), Settings()
-GAINS = (0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4, 6)
-KINDS = {"logistic": "logistic", "tanh": "tanh", "ReLU": "relu"}
-UNTRAINED = "Press Train to see whether these five networks learn."
+NEURONS = 12  # in each hidden layer
+SEEDS = range(5)
+DIVERGED = 1e6  # a final loss above this is not worth reading
 
 
-class Depth(Panel):
-    """Five deep networks at their start, measured layer by layer, and then trained."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lesson = Training(None, SETTINGS)
-        self.kind = ToggleButtons(options=KINDS)
-        self.layers = slider("hidden layers", (1, 2, 3, 4, 6, 8, 12, 16, 20), 8)
-        self.gain = slider("gain", GAINS, 1)
-        self.screen, self.reading, self.outcome = Screen(), HTML(), HTML()
-        self.watch(self.draw, self.kind, self.layers, self.gain)
-        train = self.button("Train", self.train, button_style="primary")
-        controls = row(self.kind, train, self.runner), columns(self.layers, self.gain)
-        self.lay_out(*controls, self.screen, self.reading, self.outcome)
-        self.draw()
-
-    def network(self, seed: int) -> Network:
-        network = Network(3, [WIDTH] * self.layers.value, self.kind.value).randomise(seed)
-        network.parameters *= self.gain.value
-        return network
-
-    def sizes(self, network: Network) -> list[list[float]]:
-        """The root mean square of each hidden layer's activations, and of its weights' slopes."""
-        z, y = self.lesson.model.scaled(self.lesson.data.train)
-        *hidden, _ = network.as_layers(network.loss_and_gradient(z, y)[1])
-        return [[rmse(a) for a in network.activations(z)], [rmse(g[:, :-1]) for g in hidden]]
-
-    def draw(self) -> None:
-        self.runner.stop()
-        signals, self.slopes = np.swapaxes([self.sizes(self.network(s)) for s in SEEDS], 0, 1)
-        forward = by_layer(signals, "What goes forward", "size of the activations")
-        back = by_layer(self.slopes, "The gradient", "size of the weights' slopes")
-        self.screen.draw(beside(forward, back))
-        self.reading.value, self.outcome.value = notice(self.summary()), notice(UNTRAINED)
-
-    def train(self) -> None:
-        self.runner.start(self.training(), on_cancel=self.draw)
-
-    def training(self) -> Job:
-        results = []
-        for seed in SEEDS:
-            network = self.network(seed)
-            progress = Progress.at_start(network, SETTINGS)
-            start = replace(self.lesson.model, network=network, progress=progress)
-            training = Training(None, SETTINGS, start)
-            try:
-                while not training.finished:
-                    yield (seed + training.epoch / SETTINGS.epochs) / len(SEEDS)
-                    training.advance(self.runner.due)
-                results.append(f"{training.model.train_mse:.3f}")
-            except DivergedError:
-                results.append("diverged")
-            words = f"Training MSE after {SETTINGS.epochs} epochs: {', '.join(results)}."
-            self.outcome.value = notice(f"{words} Learning nothing scores 1.")
-
-    def still(self) -> Picture:
-        return self.screen.picture
-
-    def summary(self) -> str:
-        first, last = (number(size, 2) for size in np.median(self.slopes[:, [0, -1]], axis=0))
-        return (
-            f"{self.kind.label}, gain {self.gain.value:g}: a typical slope is {first} in the "
-            f"first hidden layer, and {last} in the last."
-        )
+def depth_explorer() -> Explorer:
+    """Deep networks on the lesson's rows, with the gradient drawn layer by layer."""
+    return Explorer(
+        view,
+        layers=slider("hidden layers", [1, 2, 3, 4, 6, 8, 12, 16, 20], 8),
+        gain=slider("gain", [0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4, 6], 1),
+        activation=choice("activation", {"logistic": "logistic", "tanh": "tanh", "ReLU": "relu"}),
+        train=button("Train", primary=True),
+    )
 
 
-def by_layer(sizes: Array, title: str, label: str) -> Picture:
+def view(layers: int, gain: float, activation: str, train: int) -> View | Frames:
+    networks = [Network(3, [NEURONS] * layers, activation).randomise(seed) for seed in SEEDS]
+    for network in networks:
+        network.parameters *= gain
+    activations = np.array([activation_sizes(network) for network in networks])
+    gradients = np.array([gradient_sizes(network) for network in networks])
+    medians = np.median(gradients, axis=0)
+    start = View(
+        beside(by_layer(activations, "activations"), by_layer(gradients, "weights' gradient")),
+        f"Before training, the gradient's size is {number(medians[0], 2)} in the first hidden "
+        f"layer, and {number(medians[-1], 2)} in the last.",
+    )
+    return training(networks, start) if train else start
+
+
+@cache
+def scaled_rows() -> tuple[Array, Array]:
+    train = lesson_data().train
+    return Scaler.zscore(train.x).scale(train.x), Scaler.zscore(train.y).scale(train.y)
+
+
+def activation_sizes(network: Network) -> list[float]:
+    """The root mean square of each hidden layer's activations."""
+    z, _ = scaled_rows()
+    return [rmse(a) for a in network.activations(z)]
+
+
+def gradient_sizes(network: Network) -> list[float]:
+    """The root mean square of the gradient for each hidden layer's weights."""
+    _, gradient = network.loss_and_gradient(*scaled_rows())
+    return [rmse(layer[:, :-1]) for layer in network.as_layers(gradient)[:-1]]
+
+
+def training(networks: list[Network], start: View) -> Frames:
+    """The default experiment's gradient descent, on more layers than `Settings` allows."""
+    results = []
+    for finished, network in enumerate(networks):
+        batch = Batch(network, *scaled_rows())
+        for epoch in range(Settings.epochs + 1):
+            with np.errstate(all="ignore"):  # an overflow is reported below
+                loss = batch.loss()
+                network.parameters -= Settings.learning_rate * batch.backward()
+            if not np.isfinite(loss):
+                break
+            if epoch % 25 == 0:
+                yield (finished + epoch / Settings.epochs) / len(networks)
+        results.append(number(loss, decimals=3) if loss < DIVERGED else "diverged")
+        scores = f"Training MSE after {Settings.epochs} epochs: {', '.join(results)}."
+        yield replace(start, words=f"{start.words}\n{scores} Predicting the mean scores 1.")
+
+
+def by_layer(sizes: Array, name: str) -> Picture:
     """A line for each seed. The scale stays put while the lines fit, so that changes show."""
     layers = np.arange(1, sizes.shape[1] + 1)
-    ticks = {n: str(n) for n in layers[:: 1 + len(layers) // 13].tolist()}
-    across = Axis("hidden layer (1 is next to the inputs)", 0.5, len(layers) + 0.5, ticks=ticks)
-    plot = Plot(across, Axis.around(f"{label} (no unit)", sizes, [1e-6, 10], log=True), title)
-    for seed in sizes:
-        plot.line(layers, seed, GREY, "one seed", width=1)
-    middle = np.median(sizes, axis=0)
-    plot.line(layers, middle, PURPLE, "median of five seeds")
-    plot.points(layers, middle, PURPLE)
-    ends = f"{number(middle[0], 2)} in the first layer, and {number(middle[-1], 2)} in the last"
-    return plot.picture(f"The {label}: {ends}.")
-
-
-def depth_explorer() -> Depth:
-    """Deep networks on the lesson's rows, with the gradient drawn layer by layer."""
-    return Depth()
+    marked = layers if len(layers) <= 12 else layers[::2]
+    ticks = {layer: str(layer) for layer in marked.tolist()}
+    x_axis = Axis("hidden layer (1 is next to the inputs)", 0.5, len(layers) + 0.5, ticks=ticks)
+    y_axis = Axis.around("root mean square (no unit)", sizes, [1e-6, 10], log=True)
+    plot = Plot(x_axis, y_axis, f"The {name}")
+    for one_seed in sizes:
+        plot.line(layers, one_seed, GREY, "one seed", width=1)
+    medians = np.median(sizes, axis=0)
+    plot.line(layers, medians, PURPLE, "median of five seeds")
+    plot.points(layers, medians, PURPLE)
+    return plot.picture(
+        f"The size of the {name}: {number(medians[0], 2)} in the first layer, "
+        f"and {number(medians[-1], 2)} in the last."
+    )

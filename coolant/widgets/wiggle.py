@@ -1,99 +1,87 @@
-"""A network on one input learns the noise. Try the cures, and watch its curve."""
+"""Chapter 14: a network on one input overfits. Regularise it, and watch its curve."""
+
+from functools import partial
+from typing import Any
 
 import numpy as np
-from ipywidgets import HTML, Checkbox, Dropdown
 
 from coolant import shaft
+from coolant.core.checks import Array
 from coolant.core.metrics import rmse
 from coolant.core.settings import MAX_ROWS, Settings
-from coolant.runs.run import Training
+from coolant.runs.run import Run, Training
+from coolant.tables.data import Rows
 from coolant.views.plot import Plot
 from coolant.views.scales import Axis
 from coolant.views.style import GREY, PURPLE, TRAIN, VALIDATION
 from coolant.views.svg import Picture, beside
-from coolant.widgets.base import Panel
-from coolant.widgets.controls import Screen, columns, notice, row, slider
-from coolant.widgets.runner import Job
+from coolant.widgets.controls import choice, slider, switch
+from coolant.widgets.explorer import Explorer, Frames, View
+from coolant.widgets.runner import advancing
 
 
-class Wiggle(Panel):
-    """Each control is named after the setting that it changes. Any change trains afresh."""
-
-    def __init__(self, steps: bool) -> None:
-        super().__init__()
-        self.rows = slider("training rows", [10, 20, 40, 80, 160, 320], 20)
-        self.controls = {
-            "seed": slider("seed", range(10), 0),
-            "hidden": slider("neurons H", [1, 2, 3, 5, 10, 20, 30], 30),
-            "epochs": slider("epochs", [30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000], 3000),
-            "weight_decay": slider("weight decay λ", [0, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03], 0),
-            "early_stopping": Checkbox(description="early stopping", indent=False),
-        }
-        if steps:
-            optimisers = {"plain descent": "sgd", "Adam": "adam"}
-            sizes = {"all": MAX_ROWS, "10": 10, "5": 5, "2": 2}
-            self.controls["optimizer"] = Dropdown(options=optimisers, description="optimiser")
-            self.controls["batch_size"] = Dropdown(options=sizes, description="rows in a batch")
-        self.screen, self.verdict = Screen(), HTML()
-        everything = [self.rows, *self.controls.values()]
-        self.watch(self.train, *everything)
-        self.lay_out(columns(*everything), self.screen, self.verdict, row(self.runner))
-        self.train()
-
-    def train(self) -> None:
-        chosen = {"optimizer": "adam"} | {name: it.value for name, it in self.controls.items()}
-        data = shaft.trial(self.controls["seed"].value, self.rows.value)
-        self.training = Training(data, Settings.named(**chosen))
-        self.runner.start(self.descend(), on_cancel=lambda: self.draw("Cancelled. "))
-
-    def descend(self) -> Job:
-        while not self.training.finished:
-            self.training.advance(self.runner.due)
-            if self.runner.frame_due():
-                self.draw("Training. ")
-            yield self.training.epoch / self.training.settings.epochs
-        self.draw()
-
-    def draw(self, state: str = "") -> None:
-        data, run = self.training.data, self.training.model
-        errors = np.sqrt(run.losses) * data.train.y.std()
-        ours, parts = errors[run.kept_epoch], (data.train, data.validation)
-        true = [rmse(shaft.vibration(rows.x) - rows.y) for rows in parts]
-        # The summary has no numbers: a long run's last digits differ between computers.
-        beats = ["beats" if wins else "does not beat" for wins in ours < true]
-        self.words = (
-            f"The network {beats[0]} the true curve on the training rows, "
-            f"and {beats[1]} it on the validation rows."
+def wiggle_explorer(steps: bool = False) -> Explorer:
+    """Controls for regularisation or, with `steps`, for the optimiser and the batch size."""
+    epochs = slider("epochs", [30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000], 3000)
+    seed = slider("seed", range(10), 0)
+    if steps:
+        return Explorer(
+            partial(view, rows=20, hidden=30),
+            epochs=epochs,
+            seed=seed,
+            optimizer=choice("optimiser", {"gradient descent": "sgd", "Adam": "adam"}),
+            batch_size=choice("batch size", {"all rows": MAX_ROWS, "10": 10, "5": 5, "2": 2}),
         )
-        curve = Plot(Axis("speed (rpm)", 36, 144), Axis("vibration (mm/s)", 0, 8), "The curve")
-        curve.line(shaft.SPEEDS[:, 0], shaft.vibration(shaft.SPEEDS), GREY, "true curve", 5)
-        curve.points(data.train.x[:, 0], data.train.y, TRAIN, "training rows")
-        curve.line(shaft.SPEEDS[:, 0], run.predict(shaft.SPEEDS), PURPLE, "network", 2.5)
-        epochs = np.arange(1, len(errors))
-        across = Axis("epoch", 1, run.settings.epochs, log=True)
-        history = Plot(across, Axis("RMSE (mm/s)", 0, 2.5), "The errors")
-        history.line(epochs, errors[1:, 0], TRAIN, "training")
-        history.line(epochs, errors[1:, 1], VALIDATION, "validation", dash="6 2")
-        history.level(shaft.NOISE_FLOOR, GREY, "noise floor")
-        if run.settings.early_stopping:
-            history.upright(max(run.kept_epoch, 1), PURPLE, "kept epoch", dash=None)
-        pictures = (
-            curve.picture("The network's curve, over the training rows and the true curve."),
-            history.picture(f"Both errors at each epoch. {self.words}"),
-        )
-        self.screen.draw(beside(*pictures))
-        self.verdict.value = notice(
-            f"{state}RMSE at epoch {run.kept_epoch:,}: training {ours[0]:.2f}, validation "
-            f"{ours[1]:.2f} mm/s. The true curve scores {true[0]:.2f} and {true[1]:.2f}."
-        )
-
-    def still(self) -> Picture:
-        return self.screen.picture
-
-    def summary(self) -> str:
-        return self.words
+    return Explorer(
+        partial(view, optimizer="adam"),
+        epochs=epochs,
+        seed=seed,
+        weight_decay=slider("weight decay λ", [0, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1], 0),
+        early_stopping=switch("early stopping"),
+        rows=slider("training rows", [10, 20, 40, 80, 160, 320], 20),
+        hidden=slider("neurons H", [1, 2, 3, 5, 10, 20, 30], 30),
+    )
 
 
-def wiggle_explorer(steps: bool = False) -> Wiggle:
-    """The cures for overfitting. With `steps`, also the optimiser and the size of a batch."""
-    return Wiggle(steps)
+def view(rows: int, seed: int, **settings: Any) -> Frames:
+    """The seed decides both the noise of the trial and the starting weights."""
+    training = Training(shaft.trial(seed, rows), Settings(seed=seed, **settings))
+    yield from advancing(training, partial(draw, training))
+    yield draw(training)
+
+
+def draw(training: Training) -> View:
+    run = training.model
+    data = training.data
+    errors = np.sqrt(run.losses) * data.train.y.std()  # training and validation RMSE, in mm/s
+    kept = errors[run.kept_epoch]
+    true = [rmse(shaft.vibration(rows.x) - rows.y) for rows in (data.train, data.validation)]
+    picture = beside(fitted_curve(run, data.train), error_curves(run, errors))
+    true_scores = f"The true curve scores {true[0]:.2f} and {true[1]:.2f} mm/s"
+    return View(
+        picture,
+        f"RMSE at epoch {run.kept_epoch:,}: training {kept[0]:.2f}, validation {kept[1]:.2f} mm/s. "
+        f"{true_scores}.",
+        # The network's scores are not stored: after a long run they differ between processors.
+        stored=View(picture, f"{true_scores} on the training and validation sets."),
+    )
+
+
+def fitted_curve(run: Run, train: Rows) -> Picture:
+    plot = Plot(Axis("speed (rpm)", 36, 144), Axis("vibration (mm/s)", 0, 8), "The curve")
+    plot.line(shaft.SPEEDS[:, 0], shaft.vibration(shaft.SPEEDS), GREY, "true curve", width=5)
+    plot.points(train.x[:, 0], train.y, TRAIN, "training set")
+    plot.line(shaft.SPEEDS[:, 0], run.predict(shaft.SPEEDS), PURPLE, "network", width=2.5)
+    return plot.picture("The network's curve, over the training set and the true curve.")
+
+
+def error_curves(run: Run, errors: Array) -> Picture:
+    x_axis = Axis("epoch", 1, run.settings.epochs, log=True)
+    plot = Plot(x_axis, Axis("RMSE (mm/s)", 0, 2.5), "The errors")
+    epochs = np.arange(1, len(errors))  # a logarithmic axis has no place for epoch 0
+    plot.line(epochs, errors[1:, 0], TRAIN, "training")
+    plot.line(epochs, errors[1:, 1], VALIDATION, "validation", dash="6 2")
+    plot.level(shaft.NOISE_FLOOR, GREY, "noise floor")
+    if run.settings.early_stopping:
+        plot.upright(max(run.kept_epoch, 1), PURPLE, "kept epoch", dash=None)
+    return plot.picture("The training and validation RMSE at each epoch, and the noise floor.")

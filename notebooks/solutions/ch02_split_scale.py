@@ -1,9 +1,10 @@
-"""Chapter 02: shuffle, cut, scale, and come back to °C."""
+"""Chapter 02: shuffle, cut, scale, and find a leak."""
 
 from typing import Any
 
 import numpy as np
 
+from coolant.cooling import readings
 from coolant.core.checks import Array, Indices
 from coolant.core.random_numbers import Mulberry32
 from coolant.exercises.declare import exercise
@@ -85,8 +86,8 @@ split_rows.mistakes_from("""
     order[first:second], order[second:] -> order[second:], order[first:second]
         Validation and test have changed places. Validation takes the middle piece.
     order[first:second], order[second:] -> order[: second - first], order[: second - first]
-        Your held-out parts start at the first row again, so they are training rows too. That is the
-        worst kind of leak. Each part starts where the one before it ends.
+        Your held-out sets start at the first row again, so they are training rows too. That is a
+        leak. Each set starts where the one before it ends.
     0.8 -> 0.2
         A slice runs from a start to an end, not from a start for a length. Validation holds 20% of
         the rows, but it ends at 80%.
@@ -95,7 +96,7 @@ split_rows.mistakes_from("""
     return order[:60], order[60:80], order[80:]
         You cut after 60 and 80 rows. Those are percentages: take 0.6 and 0.8 of `len(order)`.
     return [len(part) for part in split_rows(order)]
-        Those are the sizes of the parts. Return the row numbers in them, as slices of `order`.
+        Those are the sizes of the sets. Return the row numbers in them, as slices of `order`.
     order = np.arange(len(order))
         You cut the row numbers 0, 1, 2, … and lost the shuffle. Cut `order` itself.
     order[first:second], order[second:] -> order[first + 1 : second], order[second + 1 :]
@@ -185,31 +186,34 @@ scale.mistakes_from("""
     (x - mu) -> x - mu
         Brackets are missing: Python divides before it subtracts, so only μ was divided by σ.
     mu, sigma = x.mean(axis=0), x.std(axis=0)
-        You worked out a new μ and σ from x. Every part, and every new row, must use the μ and σ of
-        the training rows. Otherwise the same z would mean another temperature each time.
+        You worked out a new μ and σ from x. Every set, and every new row, must use the μ and σ of
+        the training set. Otherwise the same z would mean another temperature each time.
     x - mu -> mu - x
         The sign is flipped. A value above the mean gets a positive z: subtract μ from x.
 """)
 
 
 @exercise(
-    cases=_values_and_scalers,
-    returns=["x"],
+    cases=lambda: [(readings(3, seed=1),), (readings(50, seed=2),)],
+    returns=["the table of inputs"],
     hints=[
-        "Solve z = (x − μ)/σ for x.",
-        "Undo the steps in reverse order. The division came last, so undo it first.",
+        "No honest model stays below the noise floor. So an input must hold some of the noise.",
+        "Which of Q, m, Tᵢ and Tₒ will you not have when you need a prediction?",
+        "In one second, Q kilojoules go into m kilograms of water.",
     ],
+    bug=["Q / m -> 4.18 * (To - Ti)"],
 )
-def unscale(z: Array, mu: Array, sigma: Array) -> Array:
-    return sigma * z + mu
+def four_inputs(table: Array) -> Array:
+    Q, m, Ti, To = table.T  # noqa: RUF059
+    heat_per_kg = Q / m
+    return np.column_stack([Q, m, Ti, heat_per_kg])
 
 
-unscale.mistakes_from("""
-    z + mu -> (z + mu)
-        You undid the steps in the wrong order. Multiply by σ first, and add μ after that.
-    + mu ->
-        μ is missing. σz is only the distance from the mean; add the mean to get the value.
-    return scale(z, mu, sigma)
-        You scaled a second time. To go back, multiply where scaling divides, and add where it
-        subtracts.
+four_inputs.mistakes_from("""
+    Q / m -> To - Ti
+        The fourth input is now the measured rise. That still comes from the target, Tₒ.
+    Q / m -> Q / (4.18 * m)
+        The leak is gone, but that is the rise in °C. The heat per kilogram, in kJ/kg, has no 4.18.
+    , heat_per_kg] -> ]
+        Dropping the input does end the leak. But it can be computed from Q and m alone, so keep it.
 """)

@@ -99,7 +99,7 @@ forward.mistakes_from("""
     z @ w.T -> w * z
         `w * z` multiplies place by place. The sum over the inputs needs a matrix product, `@`.
     np.tanh(s) -> s
-        tanh is missing, so a is only a copy of s. The whole network is then a straight line.
+        tanh is missing, so a is only a copy of s. The whole network is then linear.
     np.tanh -> np.tan
         `np.tan` is the tangent of an angle. You want `np.tanh`, with an h.
     + c ->
@@ -123,42 +123,12 @@ forward.mistakes_from("""
 
 
 @exercise(
-    cases=_cases("y_hat y"),
-    returns=["L"],
-    hints=["Read the name backwards: error, squared, mean.", "`np.mean` sums and divides by N."],
-)
-def mse_loss(y_hat: Array, y: Array) -> np.floating:
-    return np.mean((y_hat - y) ** 2)
-
-
-mse_loss.mistakes_from("""
-    np.mean -> np.sum
-        The 1/N is missing. A sum grows with the number of rows; a mean does not.
-    return np.sum((y_hat - y) ** 2) / 144
-        You divided by 144, which suits our training rows only. N is `len(y)`.
-    return (y_hat - y) ** 2 / len(y)
-        The sum is missing, so you still have a number for each row. `np.mean` adds and divides.
-    return np.mean(y_hat - y) ** 2
-        You squared the mean error, so errors of opposite sign cancel. Square first, then average.
-    np.mean -> 0.5 * np.mean
-        Some books halve the loss, to cancel a 2 in the gradient. Ours is the plain mean.
-    return np.sqrt(mse_loss(y_hat, y))
-        That is the root of the loss. It is useful for reporting, but L has no root.
-    (y_hat - y) -> y_hat - y
-        Only y was squared. Put brackets round the difference.
-    y_hat = y_hat[:, None]
-        One of the two has become a column. (N, 1) − (N,) broadcasts into an N × N table, which
-        compares every prediction with every target. Keep both of shape (N,).
-""")
-
-
-@exercise(
     cases=_cases("a y_hat y"),
     returns=["d", "∂L/∂v", "∂L/∂c"],
     hints=[
         "N is `len(y)`. d has one value for each row, ∂L/∂v one for each neuron.",
         "A sum over the rows is a matrix product: (H, N) @ (N,) gives (H,).",
-        "`d = 2 * (y_hat - y) / len(y)`. The slopes are `a.T @ d` and `d.sum()`.",
+        "`d = 2 * (y_hat - y) / len(y)`. The gradients are `a.T @ d` and `d.sum()`.",
     ],
 )
 def output_gradients(a: Array, y_hat: Array, y: Array) -> tuple[Array, Array, float]:
@@ -170,11 +140,11 @@ def output_gradients(a: Array, y_hat: Array, y: Array) -> tuple[Array, Array, fl
 
 output_gradients.mistakes_from("""
     2 * ->
-        The 2 is missing. The slope of a square, x², is 2x.
+        The 2 is missing. The derivative of a square, x², is 2x.
     / len(y) ->
         The 1/N is missing. L is a mean, so each row counts for only 1/N of it.
     2 * (y_hat - y) / len(y) -> y_hat - y
-        Both the 2 and the 1/N are missing. ŷ − y is the error; d is the slope of its mean square.
+        Both the 2 and the 1/N are missing. d is not the error, but the derivative of the loss.
     y_hat - y -> y - y_hat
         The sign is flipped. In the loss, y − ŷ and ŷ − y give the same square, but here the order
         matters: a prediction that is too high must get a positive d.
@@ -221,20 +191,20 @@ def hidden_gradients(z: Array, s: Array, d: Array, v: Array) -> tuple[Array, Arr
 
 hidden_gradients.mistakes_from("""
     * (1 - a**2) ->
-        The derivative of tanh is missing. On its way back, d passes through v and then through
-        tanh, whose slope is 1 − a².
+        The derivative of tanh is missing. The chain rule goes through v and then through tanh,
+        whose derivative is 1 − a².
     a**2 -> s**2
-        You used 1 − s² for 1 − a². The slope of tanh is written with its output, a = tanh s.
+        You used 1 − s² for 1 − a². The derivative of tanh is written with its output, a = tanh s.
     np.tanh(s) -> np.tanh(np.tanh(s))
-        tanh was applied twice. a is already tanh s, so the slope is simply 1 − a².
+        tanh was applied twice. a is already tanh s, so the derivative is simply 1 − a².
     (1 - a**2) -> (1 - a) ** 2
-        The square is in the wrong place. The slope is 1 − a², not (1 − a)².
+        The square is in the wrong place. The derivative is 1 − a², not (1 − a)².
     a**2 -> a
         The square is missing from 1 − a².
     (1 - a**2) -> 1 - a**2
         Brackets are missing round 1 − a², so a² is subtracted from the whole product.
     (1 - a**2) -> a * (1 - a)
-        a(1 − a) is the slope of the logistic function. The slope of tanh is 1 − a².
+        a(1 − a) is the derivative of the logistic function. The derivative of tanh is 1 − a².
     * v ->
         v is missing from δ. A neuron affects ŷ only through its output weight.
     d[:, None] -> d
@@ -286,7 +256,7 @@ train_step.mistakes_from("""
         The sign is flipped, so you are climbing. The gradient points uphill: subtract it. If you
         do, check that `y_hat` comes before `y` in your call of `output_gradients`.
     eta * ->
-        η is missing. Multiply each slope by `eta` before you subtract it.
+        η is missing. Multiply the gradient by `eta` before you subtract it.
     eta = eta / len(y)
         You divided the step by N. The gradient already holds that 1/N.
     - eta * grad_b ->
@@ -305,7 +275,7 @@ train_step.mistakes_from("""
     cases=_cases("z y w b v c eta epochs"),
     returns=["the list of losses", "w", "b", "v", "c"],
     hints=[
-        "`forward(z, w, b, v, c)[2]` is ŷ. Start the list with the loss of the untrained network.",
+        "`forward(z, w, b, v, c)[2]` is ŷ. Start the list with the untrained network's `mse_loss`.",
         "In each epoch, keep what `train_step` returns: `w, b, v, c = train_step(...)`.",
         "After each step, run the forward pass again and append the new loss.",
     ],
@@ -313,10 +283,12 @@ train_step.mistakes_from("""
 def train_loop(
     z: Array, y: Array, w: Array, b: Array, v: Array, c: float, eta: float, epochs: int
 ) -> tuple[list[float], Array, Array, Array, float]:
-    losses = [mse_loss(forward(z, w, b, v, c)[2], y)]
+    y_hat = forward(z, w, b, v, c)[2]
+    losses = [np.mean((y_hat - y) ** 2)]
     for _ in range(epochs):
         w, b, v, c = train_step(z, y, w, b, v, c, eta)
-        losses.append(mse_loss(forward(z, w, b, v, c)[2], y))
+        y_hat = forward(z, w, b, v, c)[2]
+        losses.append(np.mean((y_hat - y) ** 2))
     return losses, w, b, v, c
 
 
@@ -329,7 +301,7 @@ train_loop.mistakes_from("""
     return losses -> return [losses[0], losses[-1]]
         Only the first and the last loss are there. Indent `append`, so that it is inside the loop.
     return losses -> return losses[:1] * len(losses)
-        The weights move, but your loss does not: it uses an old ŷ. Run `forward` after each step.
+        The weights move, but your loss does not. Run `forward` after each step, for a new ŷ.
     w, b, v, c = train_step -> train_step
         Every epoch starts from the first weights again. `train_step` changes nothing in place, so
         keep its result: `w, b, v, c = train_step(...)`.
@@ -342,4 +314,36 @@ train_loop.mistakes_from("""
     return losses, w, b, v, c -> return losses, *train_step(z, y, w, b, v, c, eta)
         The losses are right, but you take one more step after the last of them. There are
         `epochs + 1` losses and only `epochs` steps.
+""")
+
+
+@exercise(
+    cases=_cases("z y eta epochs"),
+    returns=["the list of losses"],
+    hints=[
+        "A loss of 1 is that of a model which always predicts the mean.",
+        "Print `errors.shape` inside the loop. There should be one error for each row.",
+        "`z @ w` is a column, of shape (N, 1), and `y` is flat. Make `w` flat too.",
+    ],
+    bug=["z.shape[1] -> (z.shape[1], 1)"],
+)
+def linear_descent(z: Array, y: Array, eta: float, epochs: int) -> list[float]:
+    w = np.full(z.shape[1], -0.5)
+    losses = []
+    for _ in range(epochs):
+        errors = z @ w - y
+        losses.append(np.mean(errors**2))
+        w = w - eta * 2 * z.T @ errors / len(y)
+    return losses
+
+
+linear_descent.mistakes_from("""
+    z.shape[1] -> (z.shape[1], 1)
+    z @ w - y -> (z @ w)[:, 0] - y
+    w = w - -> w = w[:, :1] -
+        The errors are flat now, but `w` is still a column. So the update broadcasts instead, and
+        `w` becomes a table. Give `w` and its gradient the same shape.
+    z.shape[1] -> (z.shape[1], 1)
+    w - eta -> w + eta
+        The sign was right: a step goes against the gradient. Look at the shapes.
 """)

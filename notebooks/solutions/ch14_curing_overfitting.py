@@ -1,4 +1,4 @@
-"""Chapter 14: two cures for overfitting, and two ways to train faster."""
+"""Chapter 14: two kinds of regularisation, and two ways to train faster."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ from coolant.exercises.declare import exercise
     returns=["new_loss", "new_gradient"],
     hints=[
         "`theta * is_weight` is θ with every bias set to zero.",
-        "The penalty is `lam` times the sum of the squares of that array. The slope of λw² is 2λw.",
+        "The penalty is `lam` times the sum of that array's squares. The derivative of w² is 2w.",
     ],
 )
 def with_decay(
@@ -32,13 +32,13 @@ with_decay.mistakes_from("""
     * is_weight ->
         The biases pay the penalty too. Multiply θ by `is_weight`, to leave them out.
     2 * lam * weights -> 2 * lam * theta
-        Your gradient shrinks the biases too. They are not in the penalty, so they get no slope.
+        Your gradient shrinks the biases too. They are not in the penalty, so it adds nothing.
     2 * lam -> lam
-        The 2 is missing. The slope of λw² is 2λw.
+        The 2 is missing. The derivative of λw² is 2λw.
     gradient + -> gradient -
-        That makes the weights grow. Add the penalty's slope: the step supplies the minus sign.
+        That makes the weights grow. Add the penalty's derivative: the step supplies the minus sign.
     + 2 * lam * weights ->
-        The gradient is unchanged, so descent would never feel the penalty. Add its slope.
+        The gradient is unchanged, so the penalty has no effect on a step. Add its derivative.
     np.sum -> np.mean
         The penalty is the sum of the squared weights, not their mean.
     np.sum(weights**2) -> np.sum(weights) ** 2
@@ -102,6 +102,8 @@ keep_the_best.mistakes_from("""
 
 def _batch_case(rows: int, size: int) -> tuple[Any, ...]:
     def line_gradient(theta: Array, z: Array, y: Array) -> Array:
+        if len(y) == 0:
+            raise ValueError("gradient_of was given a batch with no rows.")
         return 2 * (z @ theta - y) @ z / len(y)
 
     stream = Mulberry32(rows)
@@ -179,17 +181,17 @@ def adam_update(
 
 adam_update.mistakes_from("""
     p / (1 - 0.9**t), q / (1 - 0.999**t) -> p, q
-        The correction is missing. p and q start at zero, so at first they are too small.
+        The bias correction is missing. p and q start at zero, so at first they are too small.
     , p, q -> , p_hat, q_hat
         You return the corrected means, so the next step would correct them again. Return p and q.
     np.sqrt(q_hat) -> q_hat
-        The square root is missing. q is a mean of squares, and its root is the slope's usual size.
+        The square root is missing. q is a mean of squares, and the step divides by its root.
     eta * p_hat -> eta * g
         You step along the newest gradient. Use the corrected running mean, which is the momentum.
     **t ->
         That correction is right only at the first step. Raise 0.9 and 0.999 to the power t.
     + 1e-8 ->
-        A slope of zero makes you divide 0 by 0. Add `1e-8` to the root.
+        A derivative of zero makes you divide 0 by 0. Add `1e-8` to the root.
     np.sqrt(q_hat) + 1e-8 -> np.sqrt(q_hat + 1e-8)
         The 10⁻⁸ is under your square root. Add it after you take the root.
     theta - eta -> theta + eta

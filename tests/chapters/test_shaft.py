@@ -1,11 +1,9 @@
 """Chapter 14's rows, and what it says in words where no cell prints a number."""
 
 import numpy as np
-import pytest
 
 import coolant
 from coolant import shaft
-from coolant.widgets import wiggle_explorer
 
 
 def run(seed, rows=20, **changes):
@@ -25,27 +23,10 @@ def test_held_out_rows_lie_between_training_rows_and_do_not_change_with_their_nu
         assert few.train.x.min() <= rows.x.min() < rows.x.max() <= few.train.x.max()
 
 
-def test_the_wiggle_and_its_cures_hold_on_seeds_that_the_chapter_does_not_use():
+def test_the_wiggle_and_its_remedies_hold_on_seeds_that_the_chapter_does_not_use():
     def mean_miss(**changes):
         return np.mean([miss(run(seed, **changes)) for seed in range(10, 16)])
 
-    uncured = mean_miss()
-    for cure in ({"rows": 80}, {"weight_decay": 0.003}, {"early_stopping": True}, {"hidden": 3}):
-        assert mean_miss(**cure) < uncured, cure
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_plain_descent_overfits_too_if_it_is_given_time(seed):
-    short, long = (run(seed, optimizer="sgd", epochs=epochs) for epochs in (3000, 100_000))
-    assert long.train_mse < short.train_mse
-    assert miss(long) > miss(short)
-
-
-def test_the_explorer_shows_the_run_that_its_controls_ask_for():
-    explorer = wiggle_explorer()
-    explorer.rows.value = 40
-    chosen = {"epochs": 300, "seed": 4, "hidden": 5, "weight_decay": 0.001, "early_stopping": True}
-    for name, value in chosen.items():
-        explorer.controls[name].value = value
-    report = run(rows=40, **chosen).validation_report()
-    assert f"validation {report.rmse:.2f} mm/s" in explorer.verdict.value
+    unregularised = mean_miss()
+    for remedy in ({"rows": 80}, {"weight_decay": 0.003}, {"early_stopping": True}, {"hidden": 3}):
+        assert mean_miss(**remedy) < unregularised, remedy

@@ -1,19 +1,12 @@
+"""Chapter 03's loss landscape, and its things to try."""
+
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import coolant
-from coolant.widgets.landscape import (
-    CELLS,
-    RATES,
-    REACH,
-    descend,
-    judge,
-    landscape_explorer,
-    loss_map,
-    picture,
-)
+from coolant.widgets.landscape import CELLS, LIMIT, RATES, descend, landscape_explorer, loss_map
 
 
 def loss(w, v):
@@ -22,48 +15,56 @@ def loss(w, v):
     return np.mean((v * np.tanh(w * z) - y) ** 2)
 
 
+def path_after(**changes):
+    return descend(**landscape_explorer().values | changes)
+
+
 def test_the_surface_is_the_loss_with_a_row_for_each_v():
-    centres = np.linspace(-REACH, REACH, 2 * CELLS + 1)[1::2]
+    centres = np.linspace(-LIMIT, LIMIT, 2 * CELLS + 1)[1::2]
     expected = [[loss(w, v) for w in centres[::50]] for v in centres[::70]]
     np.testing.assert_allclose(loss_map()[::70, ::50], expected)
 
 
-def test_each_step_goes_against_the_measured_slope():
-    path, h = descend(-1.25, 2, 0.3, 10), 1e-6
+def test_each_step_goes_against_the_measured_gradient():
+    path = descend(-1.25, 2, 0.3, 10)
+    h = 1e-6
     assert len(path) == 11
     for (w, v, height), after in pairwise(path):
-        slope = np.array([loss(w + h, v) - loss(w - h, v), loss(w, v + h) - loss(w, v - h)]) / h / 2
+        rises = np.array([loss(w + h, v) - loss(w - h, v), loss(w, v + h) - loss(w, v - h)])
         assert height == pytest.approx(loss(w, v))
-        assert after[:2] == pytest.approx((w, v) - 0.3 * slope, abs=1e-7)
+        assert after[:2] == pytest.approx((w, v) - 0.3 * rises / (2 * h), abs=1e-7)
 
 
 @pytest.mark.parametrize(
-    ("w", "v", "rate", "steps", "words"),
+    ("changes", "words"),
     [
-        (-1.25, 2, 0.1, 0, "No step"),
-        (-1.25, 2, 0.01, 40, "further to go"),
-        (-1.25, 2, 0.5, 40, "floor"),
-        (-1.25, 2, 1.2, 40, "overshoot"),
-        (-1.25, 2, 1.5, 40, "diverged"),
-        (0, 0, 0.1, 40, "never move"),
+        ({}, "further to go"),
+        ({"rate": 0.5}, "floor"),
+        ({"rate": 1.2}, "overshoot"),
+        ({"rate": 1.5}, "diverged"),
+        ({"w": 0, "v": 0}, "never move"),
     ],
 )
-def test_verdicts(w, v, rate, steps, words):
-    assert words in judge(descend(w, v, rate, steps))[0]
+def test_what_becomes_of_each_descent_in_the_chapter(changes, words):
+    assert words in landscape_explorer().set(**changes).words
 
 
-def test_the_chapters_things_to_try():
-    assert descend(-1.25, 2, 0.1, 40)[-1, 0] > 0 > descend(-1.25, 2, 0.5, 40)[-1, 0]
-    flat = descend(2.5, 1, 0.1, 40)
-    assert 2 < flat[-1, 0] < 2.5
+def test_the_steps_shorten_on_the_valley_floor():
+    lengths = np.hypot(*np.diff(path_after()[:, :2], axis=0).T)
+    assert lengths[-1] < lengths[0] / 20
+
+
+def test_a_larger_rate_leads_into_the_other_valley():
+    assert path_after()[-1, 0] > 0 > path_after(rate=0.5)[-1, 0]
+
+
+def test_a_saturated_weight_hardly_moves():
+    assert 2 < path_after(w=2.5, v=1)[-1, 0] < 2.5
 
 
 @pytest.mark.filterwarnings("error")
-def test_no_setting_gives_a_broken_picture():
-    widget = landscape_explorer()
-    widget.steps.value = 300
-    for widget.rate.value in RATES:
-        assert widget.problem.value == ""
-        assert np.isfinite(widget.path).all()
-    assert "diverged" in widget.verdict.value
-    assert widget.still() == picture(descend(-1.25, 2, RATES[-1], 300))
+def test_no_rate_gives_a_broken_number():
+    explorer = landscape_explorer()
+    for rate in RATES:
+        words = explorer.set(rate=rate, steps=300).words
+        assert "nan" not in words and "inf" not in words

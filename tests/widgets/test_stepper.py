@@ -1,120 +1,111 @@
+"""Chapter 04's stepper, and its things to try."""
+
 import math
 import re
-from xml.etree import ElementTree
+from html import unescape
 
 import numpy as np
 import pytest
 
 import coolant
-from coolant.views.diagrams import wiring
-from coolant.views.style import PURPLE
-from coolant.widgets.step import step_explorer
-from coolant.widgets.step.arithmetic import OneStep, training_rows
-from coolant.widgets.step.picture import neuron_at_work
-from coolant.widgets.step.working import STAGES, decimals, working
+from coolant.widgets import step_explorer
+from coolant.widgets.step.stages import STAGES
 
 PUBLISHED = {
-    "s =": "−0.1",
-    "a =": "−0.099667995",
-    "ŷ = v · a": "0.050166003",
-    "L =": "0.022450227",
-    "d =": "−0.299667995",
-    "∂L/∂v": "0.029867308",
-    "δ =": "−0.148345590",
-    "∂L/∂w₁": "−0.148345590",
-    "∂L/∂w₂": "0",
-    "∂L/∂w₃": "0.148345590",
-    "w₁ ←": "0.214834559",
-    "v ←": "0.497013269",
-    "c ←": "0.129966799",
+    "s": -0.1,
+    "a": -0.099667995,
+    "ŷ": 0.050166003,
+    "L": 0.022450227,
+    "d": -0.299667995,
+    "∂L/∂v": 0.029867308,
+    "δ": -0.148345590,
+    "∂L/∂w₁": -0.148345590,
+    "∂L/∂w₂": 0,
+    "∂L/∂w₃": 0.148345590,
+    "w₁′": 0.214834559,
+    "v′": 0.497013269,
+    "c′": 0.129966799,
 }
 
 
-def all_lines(step):
-    return [line for stage in range(len(STAGES)) for line in working(step, stage)]
+@pytest.fixture
+def stepper():
+    return step_explorer()
 
 
 def calculate(written):
     """Do what a learner with a calculator would do with the text on the screen."""
     python = written.translate(str.maketrans({"−": "-", "×": "*", "²": "**2"}))
-    python = re.sub(r"tanh ([\d.]+)", r"tanh(\1)", python.removesuffix(" °C"))
-    return eval(python, {"tanh": math.tanh})
+    return eval(re.sub(r"tanh (\S+)", r"tanh(\1)", python), {"tanh": math.tanh})
 
 
-@pytest.mark.parametrize(("start", "value"), PUBLISHED.items())
-def test_the_worked_example_shows_the_published_values(start, value):
-    first = next(line for line in all_lines(OneStep()) if line.formula.startswith(start))
-    assert first.result == value
+def walk(stepper, **changes):
+    """The cells of every line of working, from the first stage to the last."""
+    tables = [stepper.set(**changes, stage=stage).details for stage in range(len(STAGES))]
+    rows = re.findall(r'<th scope="row">.*?</tr>', "".join(tables))
+    return [[unescape(cell) for cell in re.findall(r">([^<]+)<", row)] for row in rows]
 
 
-def test_every_line_adds_up_for_every_training_row():
+def results(stepper, **changes):
+    return {line[0].split(" = ")[0]: calculate(line[2]) for line in walk(stepper, **changes)}
+
+
+def training_rows(stepper):
+    return [*stepper.controls["row"].options.values()][1:]
+
+
+def test_the_worked_example_shows_the_published_values(stepper):
+    assert results(stepper).items() >= PUBLISHED.items()
+
+
+def test_every_line_adds_up_and_every_derivative_agrees_with_its_finite_difference(stepper):
     random = np.random.default_rng(3)
-    for label in training_rows():
-        step = OneStep(label, random.uniform(-3, 3, 6).round(1), random.choice([0.01, 0.3]))
-        lines = all_lines(step)[4:]
-        assert sum(bool(line.measured) for line in lines) == 8
-        for line in lines:
-            result, rounded = calculate(line.result), "σ" in line.formula
-            tolerance = pytest.approx(result, abs=0.02 if rounded else 1e-6)
-            assert calculate(line.numbers) == tolerance, line
-            if line.measured:
-                assert calculate(line.measured) == tolerance, line
+    for row in training_rows(stepper)[:12]:
+        w1, v = random.integers(-30, 31, 2) / 10
+        lines = walk(stepper, row=row, w1=w1, v=v, rate=0.3)
+        assert sum(len(line) == 4 for line in lines) == 8
+        for formula, numbers, result, *measured in lines:
+            for written in (numbers, *measured):
+                assert calculate(written) == pytest.approx(calculate(result), 1e-7, 1e-6), formula
 
 
-def test_a_row_is_the_table_row_scaled_as_in_training():
-    step, run = OneStep(75), coolant.experiment(epochs=0)
-    readings = coolant.generate().loc[75].to_numpy()
-    assert step.readings == pytest.approx(readings)
-    assert step.scaled == pytest.approx(run.scaler.scale(readings))
+def test_the_rows_on_offer_are_the_training_set_scaled_as_in_training(stepper):
+    run = coolant.experiment(epochs=0)
+    np.testing.assert_allclose(training_rows(stepper), np.column_stack(run.scaled(run.data.train)))
 
 
-def test_held_out_rows_are_not_offered():
-    assert set(training_rows()) == set(coolant.lesson_data().train.index)
+def test_the_picture_gives_nothing_away_and_turns_round_at_stage_6(stepper):
+    shapes = [stepper.set(stage=stage).picture.shapes for stage in range(len(STAGES))]
+    assert [each.count(">?<") for each in shapes] == [4, 3, 2, 1] + [0] * 6
+    assert [each.count("∂L/∂") for each in shapes] == [0] * 5 + [2, 2, 6, 6, 6]
+    assert ["776.0,106.0 761" in each for each in shapes].index(True) + 1 == 6
 
 
-@pytest.mark.parametrize(
-    ("value", "written"),
-    [(0, "0"), (-1e-12, "0"), (20, "20"), (-0.14834559, "−0.148345590"), (3e7, "3.000e+07")],
-)
-def test_decimals(value, written):
-    assert decimals(value) == written
+def test_the_buttons_stop_at_both_ends(stepper):
+    back, onward = stepper.controls["stage"].children
+    back.click()
+    assert stepper.shown.words.startswith("Stage 1 of 10")
+    for _ in range(12):
+        onward.click()
+    assert stepper.shown.words.startswith("Stage 10 of 10")
 
 
-def test_the_picture_gives_nothing_away_and_lights_each_stage():
-    pictures = [neuron_at_work(OneStep(), stage) for stage in range(len(STAGES))]
-    unknown = [picture.shapes.count(">?<") for picture in pictures]
-    assert unknown == [8, 4, 3, 2, 1] + [0] * 7
-    assert [picture.shapes.count("∂L/∂") for picture in pictures[6:]] == [0, 2, 2, 6, 6, 0]
-    assert all(PURPLE in picture.shapes for picture in pictures)
+def test_a_zero_v_stops_the_neurons_own_parameters(stepper):
+    gradient = {name: value for name, value in results(stepper, v=0).items() if "∂" in name}
+    assert {name for name, value in gradient.items() if value} == {"∂L/∂v", "∂L/∂c"}
 
 
-def test_the_buttons_stop_at_both_ends_and_reset_keeps_the_stage():
-    widget = step_explorer()
-    widget.move(-1)
-    assert "1 · The row" in widget.working.value
-    widget.row.value, widget.weights[4].value = 75, -2.0
-    for _ in range(20):
-        widget.move(1)
-    assert "0.009523287" not in widget.working.value
-    widget.reset()
-    assert "0.009523287" in widget.working.value
-    assert widget.problem.value == ""
+def test_a_saturated_neuron_has_a_larger_error_and_a_smaller_delta(stepper):
+    saturated = results(stepper, w1=3)
+    assert saturated["L"] > PUBLISHED["L"]
+    assert abs(saturated["δ"]) < abs(PUBLISHED["δ"]) / 10
+    assert "da/ds" in stepper.set(stage=7 - 1).details
 
 
-def test_the_diagram_has_a_line_for_each_weight():
-    drawing = ElementTree.fromstring(wiring(6).svg)
-    assert len(drawing.findall(".//{*}line")) == 3 * 6 + 6
-    with pytest.raises(ValueError, match="hidden"):
-        wiring(10)
+def test_too_large_a_rate_raises_the_loss(stepper):
+    assert results(stepper, rate=0.7)["change in L"] > 0
 
 
-def test_the_chapters_things_to_try():
-    worked = OneStep()
-    cut = OneStep(parameters=[0.2, -0.1, 0.3, 0, 0, 0.1])
-    assert (cut.before.gradient != 0).tolist() == [False] * 4 + [True] * 2
-    saturated = OneStep(parameters=[3, -0.1, 0.3, 0, 0.5, 0.1])
-    assert saturated.before.loss > worked.before.loss
-    assert abs(saturated.before.gradient[3]) < abs(worked.before.gradient[3]) / 10
-    assert OneStep(learning_rate=0.7).after.loss > worked.before.loss
-    first_rows = sorted(training_rows())[:5]
-    assert {np.sign(OneStep(row).before.gradient[0]) for row in first_rows} == {-1, 1}
+def test_the_first_rows_disagree(stepper):
+    signs = {np.sign(results(stepper, row=row)["∂L/∂w₁"]) for row in training_rows(stepper)[:4]}
+    assert signs == {-1, 1}

@@ -1,105 +1,93 @@
-"""Follow one row through one neuron, forward and back, a stage at a time."""
+"""Chapter 04: follow one row through one neuron, forward and back, a stage at a time."""
 
-from dataclasses import astuple
+from collections.abc import Sequence
 
-from ipywidgets import HTML, Dropdown
+import numpy as np
+import traitlets
+from ipywidgets import HBox
 
+from coolant.core.formatting import number
+from coolant.core.scaling import Scaler
 from coolant.views.markup import table
-from coolant.views.svg import Picture, tag
-from coolant.widgets.base import Panel
-from coolant.widgets.controls import Screen, columns, row, slider
-from coolant.widgets.step.arithmetic import (
-    NAMES,
-    WORKED_PARAMETERS,
-    WORKED_RATE,
-    OneStep,
-    training_rows,
-)
+from coolant.widgets.controls import button, choice, slider
+from coolant.widgets.explorer import Explorer, View
+from coolant.widgets.step.arithmetic import GRADIENT, Numbers, one_step, training_set
 from coolant.widgets.step.picture import neuron_at_work
-from coolant.widgets.step.working import STAGES, UPDATE, decimals, working
+from coolant.widgets.step.stages import STAGES
 
+WORKED_ROW = (1.0, 0.0, -1.0, 0.2)  # z and y, already scaled
 WEIGHTS = [tenths / 10 for tenths in range(-30, 31)]
-RATES = [0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 2.0]
-HEADER = ("formula", "with the numbers", "result", "finite difference")
-WORKED_EXAMPLE = -1  # no row has this label
+FULL_GRADIENT = 7  # the place in STAGES at which every derivative is known
 
 
-class Stepper(Panel):
-    """`step` holds every number of the row, the weights and the η that are chosen."""
+class BackAndNext(HBox):
+    """Two buttons whose value is a place in `STAGES`."""
+
+    value = traitlets.Int(0)
 
     def __init__(self) -> None:
-        super().__init__()
-        rows = {"worked example": WORKED_EXAMPLE} | {
-            f"row {label}: {q:.0f} kW, {m:.1f} kg/s, {inlet:.1f} °C": label
-            for label, (q, m, inlet, _) in sorted(training_rows().items())
-        }
-        self.row = Dropdown(options=rows, description="training row", layout={"width": "auto"})
-        self.rate = slider("learning rate η", RATES, WORKED_RATE)
-        self.weights = [
-            slider(f"{'bias' if name in 'bc' else 'weight'} {name}", WEIGHTS, value)
-            for name, value in zip(NAMES, WORKED_PARAMETERS, strict=True)
-        ]
-        self.stage = slider("stage", range(len(STAGES)), 0, lambda k: f"{k + 1} of {len(STAGES)}")
-        self.screen, self.working = Screen(), HTML()
-        self.watch(self.compute, self.row, self.rate, *self.weights)
-        self.watch(self.draw, self.stage)
-        back = self.button("Back", lambda: self.move(-1), icon="arrow-left")
-        onward = self.button("Next", lambda: self.move(1), icon="arrow-right")
-        onward.button_style = "primary"
-        w1, w2, w3, b, v, c = self.weights
-        self.lay_out(
-            columns(self.row, self.rate, w1, b, w2, v, w3, c),
-            row(back, onward, self.button("Reset", self.reset), self.stage),
-            self.screen,
-            self.working,
-        )
-        self.compute()
+        super().__init__([button("Back"), button("Next", primary=True)])
+        self.children[0].on_click(lambda _: self.move(-1))
+        self.children[1].on_click(lambda _: self.move(1))
 
     def move(self, stages: int) -> None:
         # The buttons stay enabled at the ends: a disabled one would drop the keyboard's focus.
-        self.stage.value = min(max(self.stage.value + stages, 0), len(STAGES) - 1)
-
-    def reset(self) -> None:
-        """Return to the worked example, and stay at the same stage."""
-        self.row.value, self.rate.value = WORKED_EXAMPLE, WORKED_RATE
-        for control, value in zip(self.weights, WORKED_PARAMETERS, strict=True):
-            control.value = value
-
-    def compute(self) -> None:
-        label = None if self.row.value == WORKED_EXAMPLE else self.row.value
-        self.step = OneStep(label, [weight.value for weight in self.weights], self.rate.value)
-        self.draw()
-
-    def draw(self) -> None:
-        stage = self.stage.value
-        title, _, remark = STAGES[stage]
-        lines = [astuple(line) for line in working(self.step, stage)]
-        used = [k for k in range(len(HEADER)) if lines[-1][k]]
-        header = [HEADER[k] for k in used] if stage else ["reading", "value"]
-        heading = tag("p", f"{tag('b', f'{stage + 1} · {title}')} &nbsp; {remark}", role="status")
-        cells = table(header, [[line[k] for k in used] for line in lines])
-        # In a narrow window a line may wrap, but never inside a number.
-        self.working.value = heading + tag("div", cells, style="overflow-wrap:normal")
-        self.screen.draw(neuron_at_work(self.step, stage))
-
-    def still(self) -> Picture:
-        """A reader cannot press Next, so show the stage at which every slope is known."""
-        return neuron_at_work(self.step, UPDATE - 1)
-
-    def summary(self) -> str:
-        before, after = self.step.before, self.step.after
-        values = zip(NAMES, before.gradient, before.measured, after.parameters, strict=True)
-        lines: list[tuple[str, ...]] = [("", "slope", "finite difference", "after the step")]
-        lines += [(name, *map(decimals, numbers)) for name, *numbers in values]
-        return "\n".join(
-            [
-                f"{self.row.label}, η = {self.rate.value:g}: "
-                f"the loss goes from {before.loss:.9f} to {after.loss:.9f}",
-                *["{:2}{:>16}{:>20}{:>17}".format(*line) for line in lines],
-            ]
-        )
+        self.value = min(max(self.value + stages, 0), len(STAGES) - 1)
 
 
-def step_explorer() -> Stepper:
+def step_explorer() -> Explorer:
     """The backpropagation stepper. It opens on the worked example."""
-    return Stepper()
+    rows = {"worked example": WORKED_ROW}
+    readings = training_set()
+    for (Q, m, Ti, _), scaled in zip(
+        readings, Scaler.zscore(readings).scale(readings), strict=True
+    ):
+        rows[f"{Q:.0f} kW, {m:.1f} kg/s, {Ti:.1f} °C"] = tuple(scaled)
+    return Explorer(
+        view,
+        row=choice("training row", rows),
+        rate=slider("learning rate η", [0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 2], 0.1),
+        w1=slider("weight w₁", WEIGHTS, 0.2),
+        v=slider("weight v", WEIGHTS, 0.5),
+        stage=BackAndNext(),
+    ).with_reset(keep=["stage"])
+
+
+def view(row: Sequence[float], rate: float, w1: float, v: float, stage: int) -> View:
+    theta = np.array([w1, -0.1, 0.3, 0.0, v, 0.1])  # the others are the worked example's
+    numbers, measured = one_step(row, theta, rate)
+    now = STAGES[stage]
+    header = ["formula", "with the numbers", "result"]
+    if now.backward:
+        header.append("finite difference")
+    lines = [working(name, formula, numbers, measured) for name, formula in now.formulas.items()]
+    # A reader of a saved notebook cannot press Next, so it keeps the whole gradient.
+    gradient = ", ".join(f"{numbers[name]:z.9f}" for name in GRADIENT)
+    stored = View(neuron_at_work(numbers, FULL_GRADIENT), f"The gradient is {gradient}.")
+    return View(
+        neuron_at_work(numbers, stage),
+        f"Stage {stage + 1} of {len(STAGES)}: {now.title}. {now.remark}",
+        details=table(header, [line[: len(header)] for line in lines]),
+        stored=stored,
+    )
+
+
+def working(name: str, formula: str, numbers: Numbers, measured: Numbers) -> list[str]:
+    """A formula in symbols and in numbers, its result, and any finite difference that checks it."""
+    symbols = {symbol: symbol for symbol in numbers}
+    operands = {
+        symbol: f"({written(value)})" if round(value, 9) < 0 else written(value)
+        for symbol, value in numbers.items()
+        if symbol in formula
+    }
+    return [
+        f"{name} = {formula.format_map(symbols)}",
+        formula.format_map(operands),
+        written(numbers[name]),
+        written(measured[name]) if name in measured else "",
+    ]
+
+
+def written(value: float) -> str:
+    """To the nine decimals of the chapter, with no zeros at the end."""
+    return number(round(value, 9), 9).replace("-", "−")

@@ -1,6 +1,7 @@
-"""One row and one hidden neuron: a single step of training, with every number kept."""
+"""One step of training, for one row and one hidden neuron, with every number kept by its symbol."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,43 +11,53 @@ from coolant.core.gradient_check import finite_differences
 from coolant.core.network import Network
 from coolant.core.scaling import Scaler
 
-NAMES = ("w₁", "w₂", "w₃", "b", "v", "c")  # the order of θ
-WORKED_PARAMETERS = (0.2, -0.1, 0.3, 0.0, 0.5, 0.1)
-WORKED_ROW = (1.0, 0.0, -1.0, 0.2)  # z and y: already scaled
-WORKED_RATE = 0.1
+Numbers = dict[str, float]
+
+PARAMETERS = ("w₁", "w₂", "w₃", "b", "v", "c")  # in the order of θ
+GRADIENT = tuple(f"∂L/∂{name}" for name in PARAMETERS)
+UNITS = {"Q": "kW", "m": "kg/s", "Tᵢ": "°C", "Tₒ": "°C"}
 
 
-class Pass:
-    """One scaled row through one set of parameters, as the course's network computes it."""
-
-    def __init__(self, row: Array, parameters: Array) -> None:
-        z, y = row[None, :3], row[3:]
-        network = Network(3, [1])
-        network.parameters[:] = self.parameters = parameters
-        self.s = parameters[:3] @ row[:3] + parameters[3]  # the network keeps only tanh s
-        self.a, self.y_hat = np.tanh(self.s), network.predict(z)[0]
-        self.loss, self.gradient = network.loss_and_gradient(z, y)
-        self.measured = finite_differences(network, z, y)
-
-
-class OneStep:
-    """A step on the training row with this label, or on the worked example."""
-
-    def __init__(
-        self,
-        label: int | None = None,
-        parameters: Sequence[float] = WORKED_PARAMETERS,
-        learning_rate: float = WORKED_RATE,
-    ) -> None:
-        rows = training_rows()
-        self.scaler, self.learning_rate = Scaler.zscore(np.array([*rows.values()])), learning_rate
-        self.scaled = np.array(WORKED_ROW) if label is None else self.scaler.scale(rows[label])
-        self.readings = self.scaler.unscale(self.scaled)
-        self.before = before = Pass(self.scaled, np.array(parameters))
-        self.after = Pass(self.scaled, before.parameters - learning_rate * before.gradient)
-
-
-def training_rows() -> dict[int, Array]:
-    """Q, m, Tᵢ and Tₒ of each of the lesson's training rows, by its label in the table."""
+@cache
+def training_set() -> Array:
+    """Rows of Q, m, Tᵢ and Tₒ."""
     train = lesson_data().train
-    return dict(zip(train.index.tolist(), np.column_stack([train.x, train.y]), strict=True))
+    return np.column_stack([train.x, train.y])
+
+
+def one_step(row: Sequence[float], theta: Array, eta: float) -> tuple[Numbers, Numbers]:
+    """Every number of the step on a scaled `row`, and a finite difference for each derivative."""
+    scaler = Scaler.zscore(training_set())
+    numbers = {"η": eta}
+    numbers |= zip(UNITS, scaler.unscale(row), strict=True)
+    numbers |= zip(("μ₁", "μ₂", "μ₃", "μᵧ"), scaler.centre, strict=True)
+    numbers |= zip(("σ₁", "σ₂", "σ₃", "σᵧ"), scaler.spread, strict=True)
+    numbers |= zip(("z₁", "z₂", "z₃", "y"), row, strict=True)
+    numbers |= forward(row, theta)
+    numbers["T̂"] = scaler[-1].unscale([numbers["ŷ"]])[0]
+    numbers["da/ds"] = 1 - numbers["a"] ** 2
+
+    network = Network(3, [1])
+    network.parameters[:] = theta
+    z, y = np.array([row[:3]]), np.array(row[3:])
+    _, gradient = network.loss_and_gradient(z, y)
+    numbers |= derivatives(gradient)
+    numbers |= {f"{name}′": value for name, value in forward(row, theta - eta * gradient).items()}
+    numbers["change in L"] = numbers["L′"] - numbers["L"]
+    return numbers, derivatives(finite_differences(network, z, y))
+
+
+def forward(row: Sequence[float], theta: Array) -> Numbers:
+    *z, y = row
+    *w, b, v, c = theta
+    s = np.dot(w, z) + b
+    a = np.tanh(s)
+    y_hat = v * a + c
+    parameters = dict(zip(PARAMETERS, theta, strict=True))
+    return parameters | {"s": s, "a": a, "ŷ": y_hat, "L": (y_hat - y) ** 2}
+
+
+def derivatives(gradient: Array) -> Numbers:
+    named = dict(zip(GRADIENT, gradient, strict=True))
+    # b is added to s, and c to ŷ, so each pair has the same partial derivative.
+    return named | {"δ": named["∂L/∂b"], "d": named["∂L/∂c"]}

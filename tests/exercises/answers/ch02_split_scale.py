@@ -3,6 +3,8 @@ import statistics
 
 import numpy as np
 
+from coolant import heat_balance
+
 
 def shuffled_order(count, draws):
     waiting, settled = list(range(count)), []
@@ -28,8 +30,9 @@ def scale(x, mu, sigma):
     return x / sigma - mu / sigma
 
 
-def unscale(z, mu, sigma):
-    return np.array([mu + row * sigma for row in z])
+def four_inputs(table):
+    inputs = table[:, :3]
+    return np.c_[inputs, 4.18 * (heat_balance(inputs) - inputs[:, 2])]
 
 
 HARMLESS = {

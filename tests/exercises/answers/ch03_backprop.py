@@ -18,8 +18,14 @@ def forward(z, w, b, v, c):
     return s, a, (a * v).sum(axis=1) + c
 
 
-def mse_loss(y_hat, y):
-    return sum((target - guess) ** 2 for guess, target in zip(y_hat, y, strict=True)) / len(y)
+def linear_descent(z, y, eta, epochs):
+    """Keeps w as a column, and makes y one too."""
+    w, losses = np.full((3, 1), -0.5), np.zeros(epochs)
+    for epoch in range(epochs):
+        errors = z @ w - y[:, None]
+        losses[epoch] = np.mean(errors**2)
+        w -= eta * 2 * z.T @ errors / len(y)
+    return losses
 
 
 def output_gradients(a, y_hat, y):
@@ -43,7 +49,7 @@ def train_loop(z, y, w, b, v, c, eta, epochs):
     history = [(w, b, v, c)]
     while len(history) <= epochs:
         history.append(train_step(z, y, *history[-1], eta))
-    return np.array([mse_loss(forward(z, *theta)[-1], y) for theta in history]), *history[-1]
+    return np.array([np.mean((forward(z, *theta)[-1] - y) ** 2) for theta in history]), *history[-1]
 
 
 HARMLESS = {

@@ -1,9 +1,12 @@
 import numpy as np
 
 
-def central_difference(f, x, h):
-    ahead, behind = (f(x + h) - f(x)) / h, (f(x) - f(x - h)) / h
-    return (ahead + behind) / 2
+def row_gradient(theta, z, y):
+    """Keeps the flipped d, and turns the whole gradient round."""
+    s = theta[:3] @ z + theta[3]
+    d = 2 * (y - theta[4] * np.tanh(s) - theta[5])
+    delta = d * theta[4] / np.cosh(s) ** 2
+    return -np.r_[delta * z, delta, d * np.tanh(s), d]
 
 
 def numerical_gradient(loss, theta, h):

@@ -1,6 +1,3 @@
-import numpy as np
-
-
 def read_backwards(book):
     """Each line fetches its slope from the later lines that used it."""
     slopes = {len(book) - 1: 1}
@@ -28,8 +25,8 @@ class Logged:
         return Logged(self.book, other.value * self.value, links.items())
 
 
-def logged_tanh(s):
-    return Logged(s.book, np.tanh(s.value), [(s.line, np.cosh(s.value) ** -2)])
+def he_weights(draws):
+    return 2 * (0.5 - draws) * (6 / len(draws.T)) ** 0.5
 
 
 def logged_relu(s):
