@@ -4,27 +4,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from coolant.core.formatting import number
 from coolant.files import FilePath
-from coolant.runs.fitted import LEVEL, NOT_CAUSE, FitReport
+from coolant.runs.fitted import NOT_CAUSE, FitReport
 from coolant.runs.model import Model
-from coolant.runs.report import Report
+from coolant.runs.report import Report, method_name
 from coolant.tables.data import Data
 from coolant.tables.summary import left_out_summary
 from coolant.tables.writing import write_new
 from coolant.version import __version__
 from coolant.views.markup import table
 from coolant.views.plot import Plot
-from coolant.views.scales import Axis, number
+from coolant.views.scales import Axis
 from coolant.views.style import GREY, VALIDATION
 from coolant.views.svg import Picture, plain, shorten
 
 INPUTS_IN_VIEW = 8
+REASONS_IN_VIEW = 3
 POINTS_IN_VIEW = 600
-SPLIT_LIMITS = {
-    "at random": "The rows were split at random. If they depend on each other, through time or "
-    "a shared source, the scores are too good.",
-    "by time": "The scores come from one later period. Another season, or drift, can give others.",
-    "by group": "The scores come from a few unseen groups, over the same period as training.",
+ROUNDING = 1e-4  # two RMSEs that differ by a smaller share than this are a tie
+SPLIT_LIMITS = {  # by words in `Data.method`
+    "at random (": "The rows were split at random. If they depend on each other, through time or "
+    "a shared source, the scores are optimistic.",
+    "by time (": "The scores come from one later period. Other periods can give others.",
+    "by group (": "The scores come from a few unseen groups. Other groups can give others.",
 }
 STYLE = """
 .model-card { max-width: 800px; font: 13px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -84,28 +87,32 @@ def model_card(
 ) -> Card:
     """The card of a run or of `fit`'s model. It has test scores only if given the `test_report`.
 
-    A loaded model needs its `data`. `source` and `purpose` are your own words, `units` gives
-    columns their units, and `looks` is how often the test rows have been scored.
+    A loaded model needs its `data`. `source` and `purpose` are your own words, and `units` gives
+    columns their units. `looks` counts the looks at the test set, up to and with that report.
     """
-    validation, data = run.validation_report(data), run.own_rows(data)
+    validation = run.validation_report(data)
+    data = run.own_rows(data)
     if test_report is not None and (
         getattr(test_report, "part", "") != "test" or test_report != run.test_report(data)
     ):
         raise ValueError("test_report is not this run's. Pass the result of run.test_report().")
+    judged = test_report or validation
     labels = {name: f"{name} ({unit})" for name, unit in (units or {}).items()}
     target = labels.get(run.target, run.target)
-    title, judged = f"Model card: {target}", test_report or validation
-    scores = score_table({validation.name: validation}) + _test_scores(test_report, looks)
-    errors = _pair(scores, _agreement(run, data, target).img)
-    recipe = _words(f"{run.parameter_count:,} parameters; {run.recipe.removesuffix('.')}.")
+    title = f"Model card: {target}"
+    recipe = f"{run.parameter_count:,} parameters; {run.recipe.removesuffix('.')}."
+    importance = validation.importance if isinstance(validation, FitReport) else {}
+    scores = score_table({validation.name: validation}) + _test_scores(test_report, looks or 0)
     parts = [
         f'<div role="heading" aria-level="1">{plain(title)}</div>',
         _words(purpose),
         _pair(
-            _heading("Data") + _words(source) + _data(data) + _heading("Settings") + recipe,
-            _heading("Inputs") + _inputs(run, labels, getattr(validation, "importance", {})),
+            _heading("Data") + _words(source, *data_summary(data), _left_out(data)),
+            _heading("Inputs") + _inputs(run, labels, importance),
         ),
-        _heading("Errors and baselines") + _words(_verdict(judged) + _interval(judged)) + errors,
+        _heading("Model") + _words(recipe),
+        _heading("Errors and baselines") + _words(_verdict(judged), *judged.notes),
+        _pair(scores, _agreement(run, data, target).img),
         _heading("Limits") + _limits(data),
         _words(f"Made with Coolant {__version__}. Data fingerprint {run.fingerprint[:12]}."),
     ]
@@ -117,67 +124,98 @@ def model_card(
 def score_table(reports: Mapping[str, Report]) -> str:
     """A line for each named report, and then for the baselines of the rows that they share."""
     first, *_ = reports.values()
-    rows = [
-        [name, _error(it.rmse), _error(it.mae), "undefined" if it.r2 is None else f"{it.r2:z.3f}"]
-        for name, it in {**reports, **first.baselines}.items()
-    ]
-    return table([f"{first.rows:,} {first.part} rows", "RMSE", "MAE", "R²"], rows)
+    lines = []
+    for key, scores in {**reports, **first.baselines}.items():
+        r2 = "undefined" if scores.r2 is None else number(scores.r2, decimals=3)
+        lines.append([method_name(key), _error(scores.rmse), _error(scores.mae), r2])
+    return table([f"{first.rows:,} {first.part} rows", "RMSE", "MAE", "R²"], lines)
 
 
-def _data(data: Data) -> str:
-    reasons = [f"{n} {shorten(why, 500)}" for why, n, _ in left_out_summary(data).to_numpy()]
-    why = f" ({'; '.join(reasons[:3])}{'; …' if reasons[3:] else ''})" if reasons else ""
-    return _words(f"{len(data):,} rows used. {len(data.left_out):,} left out{why}.") + _words(
+def data_summary(data: Data) -> list[str]:
+    """Sentences on how the rows were split, and on what was imputed."""
+    split = (
         f"Split {data.method}: {len(data.train):,} training, {len(data.validation):,} validation "
-        f"and {len(data.test):,} test rows. Only training rows set the scaling and the weights."
+        f"and {len(data.test):,} test rows."
     )
+    imputed = []
+    for each, columns in data.encoding.layout():
+        if each.has_indicator:
+            gaps = data.train.x[:, columns.stop - 1].sum()
+            value = "a category of their own" if each.levels else each.show(each.imputed)
+            imputed.append(f"{gaps:,.0f} in {each.name}, as {value}")
+    if len(imputed) > INPUTS_IN_VIEW:
+        imputed[INPUTS_IN_VIEW:] = [f"and more in {len(imputed) - INPUTS_IN_VIEW:,} other inputs"]
+    if imputed:
+        how = "A number is imputed with the training median, and a column marks its gaps."
+        return [split, f"Gaps in the training set: {'; '.join(imputed)}. {how}"]
+    if data.validation.missing is not None and data.validation.missing.any():
+        return [split, "The training set has no gaps. Those of held-out rows are imputed from it."]
+    return [split]
+
+
+def _left_out(data: Data) -> str:
+    if not data.omitted:
+        return "No row was left out."
+    summary = left_out_summary(data)
+    reasons = [f"{count} {shorten(why, 500)}" for why, count, _ in summary.to_numpy()]
+    if len(reasons) > REASONS_IN_VIEW:
+        reasons[REASONS_IN_VIEW:] = ["…"]
+    return f"{len(data.left_out):,} left out ({'; '.join(reasons)})."
 
 
 def _inputs(run: Model, labels: Mapping[str, str], importance: Mapping[str, float]) -> str:
     """What each input held in training. If it is known how much each matters, in that order."""
-    ends, rows = dict(zip(run.columns, run.input_range.T, strict=True)), []
+    held = {}
+    for each, columns in run.encoding.layout():
+        ends = map(each.show, run.input_range[:, columns.start])
+        held[each.name] = ", ".join(each.levels) or " to ".join(ends)
+    header = ["input", "in training"]
+    if importance:
+        header.append("rise in RMSE if shuffled")
+    lines = []
     for name in importance or run.inputs:
-        levels = run.levels.get(name, ())
-        held = ", ".join(levels) or " to ".join(number(end, 5) for end in ends[name])
-        rise = [f"{importance[name]:+z,.3g}"] if importance else []
-        rows.append([labels.get(name, name), shorten(held, 1500), *rise])
-    header = ["input", "in training", *(["RMSE if shuffled"] if importance else [])]
-    shown, rest = table(header, rows[:INPUTS_IN_VIEW]), rows[INPUTS_IN_VIEW:]
-    more = f"<details><summary>{len(rest):,} more</summary>{table(header, rest)}</details>"
-    return shown + (more if rest else "") + _words(NOT_CAUSE if importance else "")
+        line = [labels.get(name, name), shorten(held[name], 1500)]
+        if importance:
+            line.append(number(importance[name]))
+        lines.append(line)
+    page = table(header, lines[:INPUTS_IN_VIEW])
+    rest = lines[INPUTS_IN_VIEW:]
+    if rest:
+        page += f"<details><summary>{len(rest):,} more</summary>{table(header, rest)}</details>"
+    return page + _words(NOT_CAUSE) if importance else page
 
 
-def _test_scores(report: Report | None, looks: int | None) -> str:
-    earlier = (looks or 0) - (report is not None)
-    warning = f"Earlier looks at the test rows: {earlier}. Later choices flatter the score."
-    sealed = "No test score: the test report of this model is still sealed."
-    scores = score_table({report.name: report}) if report else _words(sealed)
-    return scores + _words(warning if earlier > 0 else "")
+def _test_scores(report: Report | None, looks: int) -> str:
+    if report is None:
+        page = _words("No test score: the test report of this model is still sealed.")
+        earlier = looks
+    else:
+        page = score_table({report.name: report})
+        earlier = looks - 1
+    if earlier > 0:
+        page += _words(
+            f"Earlier looks at the test set: {earlier}. "
+            "If they guided a choice, the test score is optimistic."
+        )
+    return page
 
 
 def _verdict(report: Report) -> str:
-    name, best = min(report.baselines.items(), key=lambda baseline: baseline[1].rmse)
-    outcome = "beats" if report.rmse < 0.9999 * best.rmse else "does not beat"
+    key, best = min(report.baselines.items(), key=lambda baseline: baseline[1].rmse)
+    outcome = "beats" if report.rmse < (1 - ROUNDING) * best.rmse else "does not beat"
     return (
-        f"On the {report.part} rows the model {outcome} the best baseline, the {name}: RMSE "
-        f"{_error(report.rmse)} against {_error(best.rmse)}, in the unit of {report.target}."
+        f"On the {report.part} set the model {outcome} the best baseline ({method_name(key)}): "
+        f"RMSE {_error(report.rmse)} against {_error(best.rmse)}, in the unit of {report.target}."
     )
-
-
-def _interval(report: Report) -> str:
-    if not isinstance(report, FitReport) or report.margin is None:
-        return ""
-    but = "" if report.part == "test" else ", but they set its width"
-    margin = f"The {LEVEL:.0%} interval, ± {_error(report.margin)},"
-    return f" {margin} holds {report.coverage:.0%} of these rows{but}."
 
 
 def _agreement(run: Model, data: Data, target: str) -> Picture:
     step = (len(data.validation) - 1) // POINTS_IN_VIEW + 1
-    actual, predicted = data.validation.y[::step], run.predict(data.validation.x[::step])
+    actual = data.validation.y[::step]
+    predicted = run.predict(data.validation.x[::step])
     across = Axis.around(f"actual {target}", actual, predicted)
     up = Axis.around(f"predicted {target}", actual, predicted)
-    plot = Plot(across, up, "Validation rows", width=360, height=260)
+    plot = Plot(across, up, "Validation set", width=360, height=260)
     plot.line([across.low, across.high], [up.low, up.high], GREY, width=1, dash="5 4")
     plot.points(actual, predicted, VALIDATION, radius=2.5)
     return plot.picture(
@@ -188,7 +226,7 @@ def _agreement(run: Model, data: Data, target: str) -> Picture:
 
 def _limits(data: Data) -> str:
     limits = [
-        *(words for kind, words in SPLIT_LIMITS.items() if data.method.startswith(kind)),
+        *(words for kind, words in SPLIT_LIMITS.items() if kind in data.method),
         "The scores say little about inputs outside the training ranges, or new mixes within them.",
         "This is one model on one split. Other seeds give other scores, and single errors can be "
         "far above the RMSE.",
@@ -199,15 +237,15 @@ def _limits(data: Data) -> str:
 
 
 def _error(size: float) -> str:
-    return f"{size:,.0f}" if size >= 100 else f"{size:#.3g}"
+    return number(size, zeros=True)
 
 
 def _heading(words: str) -> str:
     return f'<div role="heading" aria-level="2">{words}</div>'
 
 
-def _words(words: str) -> str:
-    return f"<p>{plain(words)}</p>" if words else ""
+def _words(*paragraphs: str) -> str:
+    return "".join(f"<p>{plain(words)}</p>" for words in paragraphs if words)
 
 
 def _pair(left: str, right: str) -> str:

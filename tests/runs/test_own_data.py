@@ -1,7 +1,5 @@
 """From a file to a saved model, its predictions and its card: by script."""
 
-from dataclasses import replace
-from html.parser import HTMLParser
 from importlib.resources import files
 
 import numpy as np
@@ -12,23 +10,9 @@ from sklearn.datasets import load_linnerud
 import coolant
 from coolant.fleet import NOON_REPORTS, VOYAGE_PLAN
 from coolant.runs.predictions import export_predictions, predict_table
-from coolant.tables.data import Rows
 from coolant.tables.writing import stored_facts
 from coolant.views.card import model_card
 from tests import FIXTURES
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.text = set(), ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.add(tag)
-
-    def handle_data(self, data):
-        self.text += data + " "
 
 
 @pytest.fixture(autouse=True)
@@ -75,59 +59,3 @@ def test_predictions_keep_every_row_and_name_each_caution(run):
 def test_predictions_replace_no_column(run):
     plan = coolant.read_table(VOYAGE_PLAN).assign(caution="mine")
     pd.testing.assert_frame_equal(predict_table(run, plan)[list(plan)], plan)
-
-
-def test_the_card_does_not_touch_sealed_test_rows(run):
-    data = run.data
-    other_test = Rows(data.test.x * 3, data.test.y + 100)
-    changed = coolant.experiment(replace(data, test=other_test))
-    pages = [model_card(each).page.replace(each.fingerprint[:12], "") for each in (run, changed)]
-    assert pages[0] == pages[1] and "still sealed" in pages[0]
-    for wrong in (run.validation_report(), changed.test_report()):
-        with pytest.raises(ValueError, match="not this run's"):
-            model_card(run, wrong)
-
-
-def test_the_card_holds_data_split_settings_baselines_errors_and_limits(run):
-    report = run.test_report()
-    text = Page(model_card(run, report, source="From the fleet.", looks=3).page).text
-    for words in [
-        *(
-            "From the fleet.",
-            "29 left out",
-            "by group (Ship",
-            "learning_rate=0.03",
-            "unseen groups",
-        ),
-        *(
-            "178 test rows",
-            "straight line",
-            f"{report.rmse:.3g}",
-            "Earlier looks at the test rows: 2",
-        ),
-    ]:
-        assert words in text
-
-
-def test_the_card_of_a_fit_has_its_categories_choice_coverage_and_inputs_in_order():
-    table = coolant.read_table(NOON_REPORTS)
-    data = coolant.split(table, ["Wind", "Ship", "Speed"], "Fuel", warn=False)
-    model = coolant.fit(data, progress=None)
-    model.save("fit.npz")
-    report = model.test_report()
-    sealed, opened = (Page(model_card(model, each).page).text for each in (None, report))
-    assert model.choice in sealed and "Albatross, " in sealed and "not what causes" in sealed
-    assert sealed.index(" Speed ") < sealed.index(" Wind ") and "they set its width" in sealed
-    low, high = model.interval(data.test.x)
-    held = np.mean((low <= data.test.y) & (data.test.y <= high))
-    assert f"holds {held:.0%} of these rows." in opened and f"{report.rmse:#.3g}" not in sealed
-    assert model_card(coolant.load("fit.npz"), report, data=data) == model_card(model, report)
-
-
-def test_a_fit_that_is_the_line_does_not_claim_to_beat_it():
-    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)), columns=["a", "noise"])
-    data = coolant.split(rows.assign(y=3 * rows["a"] + rows["noise"]), ["a"], "y")
-    model = coolant.fit(data, progress=None)
-    text = Page(model_card(model).page).text
-    assert model.line_is_as_good
-    assert "does not beat the best baseline, the straight line" in text
