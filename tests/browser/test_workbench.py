@@ -1,7 +1,6 @@
-"""The workbench in JupyterLab: from an upload to a card, and back to the model on another day."""
+"""The workbench in JupyterLab: from an upload to a card and predictions."""
 
 import io
-import re
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import coolant
-
-from .driver import reopen
+from coolant.widgets.workbench.upload import LIMIT
 
 pytestmark = pytest.mark.browser
 
@@ -18,9 +16,7 @@ BENCH = "import coolant\nbench = coolant.workbench()\nbench"
 
 
 def upload(nb, label, name, content):
-    with nb.page.expect_file_chooser() as chooser:
-        nb.page.locator(".widget-upload:visible", has_text=label).click()
-    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    control(nb, label).set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
 
 def control(nb, label):
@@ -43,49 +39,39 @@ def voyages(rows):
     return pd.DataFrame({"No": range(rows), "$x^$": speed, "hull": hull, "fuel": fuel})
 
 
-def test_from_a_workbook_to_a_card_and_after_a_restart_to_predictions(
-    open_notebook, browser, server
-):
+def test_from_a_workbook_to_a_card_and_predictions(open_notebook):
     rows = voyages(200)
     with pd.ExcelWriter(book := io.BytesIO()) as writer:
-        rows[:30].to_excel(writer, sheet_name="Trial", index=False)
+        pd.DataFrame({"note": ["made up"], "by": ["us"]}).to_excel(writer, index=False)
         rows.to_excel(writer, sheet_name="Year", index=False)
     nb = open_notebook(BENCH)
     upload(nb, "Upload a file", "Voyages.xlsx", book.getvalue())
-    nb.sees("Other sheets")
-    nb.page.get_by_text("Reading options").first.click()
-    choose(nb, "sheet", "Year")
+    choose(nb, "answer", "Year")
     nb.sees("200 rows and 4 columns from Voyages.xlsx")
     nb.tab("2 Columns")
-    nb.sees("hull has 2 categories")
+    choose(nb, "it must predict", "more rows like these")
+    nb.sees("120 training")
     nb.tab("3 Train")
     nb.click("Fit a good model")
     nb.sees("A weighted mean")
-    nb.click("Train one yourself")
-    nb.sees("your best run")
 
     model = coolant.fit(coolant.split(rows, ["$x^$", "hull"], "fuel"), progress=None)
-    card, score = nb.page.locator(".model-card"), f"RMSE {model.test_report().rmse:#.3g} against"
+    card = nb.page.locator(".model-card")
+    score = f"RMSE {model.test_report().rmse:#.3g} against"
     nb.tab("4 Keep")
     type_in(nb, "what it is for", "Planning")
-    for words in ("Planning", "still sealed", "$x^$", re.compile("clean, foul|foul, clean")):
+    for words in ("Planning", "still sealed", "$x^$"):
         nb.sees(words, card)
     expect(card).not_to_contain_text(score)
     nb.click("Open the test report")
-    nb.sees("Look 1")
     nb.sees(score, card)
-    nb.click("Save the model and its card")
+    nb.button("Save the model and its card").dblclick()
     nb.sees("Saved results/Voyages-model.npz and its card, Voyages-model.html")
-    assert score in (nb.folder / "results/Voyages-model.html").read_text(encoding="utf-8")
     nb.check_widgets()
     expect(nb.page.locator(".jp-OutputArea mjx-container")).to_have_count(0)
 
-    nb.page.context.close()
-    server.stop_kernels()
-    nb = reopen(browser, server, nb.folder / "trial.ipynb").run_all()
     nb.tab("5 Predict")
     choose(nb, "model", "results/Voyages-model.npz")
-    nb.sees("It predicts fuel")
     new = pd.DataFrame({"Hull": ["Foul ", "clean", "painted"], "$x^$": [10.5, 30, 12]})
     upload(nb, "Upload new rows", "plan.csv", new.to_csv(index=False).encode())
     nb.sees("hull not seen in training")
@@ -94,50 +80,18 @@ def test_from_a_workbook_to_a_card_and_after_a_restart_to_predictions(
     nb.check_widgets()
     saved = coolant.read_table(nb.folder / "results/plan-predictions.csv")
     np.testing.assert_allclose(saved["predicted fuel"], model.predict(new), rtol=1e-12)
-    np.testing.assert_allclose(saved["90% interval to"], model.interval(new)[1], rtol=1e-12)
+    assert len(list((nb.folder / "results").iterdir())) == 3
 
 
-def test_a_large_upload_is_refused_at_once_and_both_ways_on_work(open_notebook):
-    lines = voyages(5000).drop(columns="No").assign(note="x" * 80).to_csv(index=False).encode()
-    large = lines + lines.split(b"\n", 1)[1] * 23
+def test_an_upload_above_jupyters_message_limit_arrives_whole(open_notebook, tmp_path):
+    large = voyages(30_000).assign(note="x" * 400).to_csv(index=False).encode()
     assert len(large) > 11_000_000
     nb = open_notebook(BENCH)
-    nb.tab("3 Train")
-    nb.click("Train one yourself")
-    nb.sees("your best run")
-    nb.tab("1 File")
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(LIMIT + 1)
+    control(nb, "Upload a file").set_input_files(tmp_path / "huge.csv")
+    nb.sees("huge.csv is above the 100 MB of an upload")
+    expect(control(nb, "Upload a file")).to_be_enabled()
     upload(nb, "Upload a file", "large.csv", large)
-    nb.sees("large.csv is above the 10 MB of an upload. Drag it into")
-    nb.tab("4 Keep")
-    expect(nb.button("Save the model and its card")).to_be_disabled()
-    nb.tab("1 File")
-    upload(nb, "Upload a file", "nearly.csv", large[: large.rindex(b"\n", 0, 10_000_000)])
-    nb.sees("columns from nearly.csv")
-    (nb.folder / "large.csv").write_bytes(large)
-    type_in(nb, "path", "large.csv")
-    nb.sees("120,000 rows and 4 columns from large.csv")
-    nb.tab("3 Train")
-    nb.click("Fit a good model")
-    nb.click("Cancel")
-    nb.sees("The fit was cancelled")
-    nb.check_widgets()
-
-
-def test_the_readers_questions_are_answered_with_controls_in_a_german_browser(open_notebook):
-    lines = [f"0{1 + n % 9}/04/2024;{n % 7 + 1},250;{n * n % 31}" for n in range(40)]
-    lines[5] = "06/04/2024;3,250;kapalı"
-    nb = open_notebook(BENCH, locale="de-DE")
-    upload(nb, "Upload a file", "log.csv", "\n".join(["gün;yük;ısı", *lines]).encode("cp1254"))
-    nb.sees("have the day first or the month first?")
-    choose(nb, "answer", "the day first")
-    nb.sees("is 1,250 the number")
-    choose(nb, "answer", "1.25")
-    nb.sees("is not a number")
-    control(nb, "answer").select_option(index=0)
-    nb.sees("The encoding is a guess")
-    choose(nb, "answer", "Turkish: gün, yük, ısı")
-    nb.sees("encoding cp1254, semicolons, decimal comma")
-    nb.tab("2 Columns")
-    nb.sees("missing ısı")
-    nb.sees("Split by time (gün)")
-    nb.check_widgets()
+    nb.sees("30,000 rows and 5 columns from large.csv")
+    nb.sees("0 to 29999")

@@ -1,4 +1,4 @@
-"""Choose a table's target, its inputs and the kind of split, and see what that leaves out."""
+"""Choose a table's target and inputs, and say what the model is for. That decides the split."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,138 +6,171 @@ from typing import Any
 import pandas as pd
 from ipywidgets import HTML, Dropdown, SelectMultiple, VBox
 
-from coolant.tables.columns import holds_categories
+from coolant.tables.columns import kind_of
 from coolant.tables.data import Data
 from coolant.tables.spelling import AmbiguousError
 from coolant.tables.splitting import MAX_LEVELS, split
-from coolant.tables.summary import left_out_summary, roles
+from coolant.tables.summary import left_out_summary
+from coolant.views.card import data_summary
 from coolant.views.markup import table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, columns, notice
-from coolant.widgets.workbench.picture import rows_by_part
-from coolant.widgets.workbench.reader import Reader, listing
+from coolant.widgets.workbench.questions import Questions
+from coolant.widgets.workbench.reader import listing
 
-KINDS = {"at random": "", "by time": "time", "by group": "group"}
-QUESTIONS = {
-    "": "A random split asks: does it work on more rows like these? It flatters a model if rows "
-    "follow each other in time or share a source.",
-    "time": "A split by time asks: does it work later? The earliest rows train.",
-    "group": "A split by group asks: does it work on a group that it has never seen? If you will "
-    "meet only these groups, split in another way, and make their column an input.",
+USES = {
+    "more rows like these": (),
+    "later rows": ("time",),
+    "other groups": ("group",),
+    "later rows of other groups": ("time", "group"),
 }
+"""What a model may be for, and the arguments of `split` that hold such rows out."""
+WHAT_FOR = (
+    "What must the model predict? The split will hold out rows of that kind.\n"
+    "More rows like these: only if the rows are independent, or the scores will be optimistic.\n"
+    "Later rows: the future of the same ships, sites or machines.\n"
+    "Other groups: a ship, site or machine that is not in this file."
+)
+COPY_CORRELATION = 0.9999  # above this, a column is the target in another unit
+REASONS_IN_VIEW = 20
 
 
 class ColumnChooser(VBox):
     """Calls `on_change` whenever `data` changes. It is `None` while the choices cannot be used."""
 
-    def __init__(self, panel: Panel, reader: Reader, on_change: Callable[[], object]) -> None:
+    def __init__(self, panel: Panel, on_change: Callable[[], object]) -> None:
         self.data: Data | None = None
-        self._reader, self._on_change, self._is_setting = reader, on_change, False
-        self._roles: dict[str, str] = {}
-        self._keys: dict[str, str | None] = {}  # the likeliest column for each kind of split
-        self._reasons: dict[str, str] = {}
-        self._proposed: tuple[object, ...] = ()
+        self._table: pd.DataFrame | None = None
+        self._kinds: dict[str, str] = {}
+        self._proposed: set[str] = set()
+        self._on_change = on_change
+        self._is_moving = False  # while the chooser moves its own controls
         self.target = Dropdown(description="target")
-        self.inputs = SelectMultiple(description="inputs", rows=7)
-        self.kind = Dropdown(description="split", options=KINDS)
-        self.key = Dropdown(description="split column")
+        self.inputs = SelectMultiple(description="inputs", rows=8)
+        self.use = Dropdown(description="it must predict", options=[*USES], value=None)
+        self.split_by = {name: Dropdown(description=f"{name} column") for name in ("time", "group")}
+        self.questions = Questions(panel, self._update)
         self.outcome = HTML()
-        help_text = HTML(caption("Hold Ctrl (⌘ on a Mac) to add an input, or to take one away."))
-        choices = columns(VBox([self.target, self.kind, self.key, help_text]), self.inputs)
-        super().__init__([choices, reader.question, self.outcome])
-        panel.watch(lambda: self.split(self._propose_inputs), self.target)
-        panel.watch(lambda: self.split(self._propose_key), self.kind)
-        panel.watch(self.split, self.inputs, self.key)
+        menus = [self.target, self.use, *self.split_by.values()]
+        how = HTML(caption("Hold Ctrl (⌘ on a Mac) to add an input, or to take one away."))
+        choices = columns(VBox(menus), VBox([self.inputs, how]))
+        super().__init__([choices, self.questions, self.outcome])
+        panel.watch(self._update, self.inputs, *menus)
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """The choices, as `split` takes them."""
+        """The choices and the answers, as `split` takes them."""
         chosen = {"inputs": list(self.inputs.value), "target": self.target.value}
-        return chosen | ({self.kind.value: self.key.value} if self.kind.value else {})
+        return chosen | self._split_columns() | self.questions.arguments
 
-    def propose_all(self, rows: pd.DataFrame) -> None:
-        """Turn to another table. The choices stay if its columns are like the last one's."""
-        if (found := roles(rows)) == self._roles:
+    def offer(self, rows: pd.DataFrame | None) -> None:
+        """Turn to another table. The choices stay if it has the same columns as the last."""
+        self._table = rows
+        self.questions.forget()
+        if rows is not None:
+            kinds = {name: kind_of(rows[name]) for name in rows}
+            is_alike = list(kinds) == list(self._kinds)
+            self._kinds = kinds
+            if not is_alike:
+                self._start_afresh()
+        self._update()
+
+    def _start_afresh(self) -> None:
+        names = list(self._kinds)
+        numbers = [name for name in names if self._kinds[name] == "numbers"]
+        dates = [name for name in names if self._kinds[name] == "dates"]
+        self._is_moving = True
+        for menu in (self.target, self.inputs, *self.split_by.values()):
+            menu.options = names
+        self.target.value = (numbers or names)[-1]
+        self.inputs.value = ()
+        self.use.value = None
+        self.split_by["time"].value = dates[0] if len(dates) == 1 else None
+        self.split_by["group"].value = None
+        self._proposed = set()
+        self._is_moving = False
+
+    def _split_columns(self) -> dict[str, str | None]:
+        return {name: self.split_by[name].value for name in USES.get(self.use.value, ())}
+
+    def _update(self) -> None:
+        if self._is_moving:
             return
-        self._roles = found
-        groups = [name for name in found if found[name] == "group"]
-        self._keys = {
-            "time": next((name for name in found if found[name] == "dates"), None),
-            "group": max(groups, key=lambda name: rows[name].nunique(), default=None),
-        }
-        self.key.options = self.target.options = self.inputs.options = list(found)
-        self.inputs.value = self._proposed = ()
-        unfit = self._unfit(rows, None)
-        usable = [name for name in found if found[name] == "numbers" and name not in unfit]
-        self.target.value = (usable or list(found))[-1]
-        self.kind.value = next((kind for kind, key in self._keys.items() if key), "")
-        self._propose_key(rows)
-        self._propose_inputs(rows)
-
-    def _propose_key(self, _: pd.DataFrame) -> None:
-        self.key.value = self._keys.get(self.kind.value)
-
-    def _propose_inputs(self, rows: pd.DataFrame) -> None:
-        """Start afresh, unless the learner has chosen: then only take the target's copies away."""
-        target, chosen = self.target.value, self.inputs.value
-        self._reasons = unfit = self._unfit(rows, target)
-        proposed = tuple(name for name in rows if name != target and name not in unfit)
-        own = [name for name in chosen if name != target and "target" not in unfit.get(name, "")]
-        self.inputs.value = proposed if set(chosen) == set(self._proposed) else own
-        self._proposed = proposed
-
-    def _unfit(self, rows: pd.DataFrame, target: str | None) -> dict[str, str]:
-        """The columns that are not proposed as inputs, each with the reason."""
-        reasons = {}
-        for name, role in roles(rows, target).items():
-            column = rows[name]
-            if role in ("categories", "group") and name != self._keys["group"]:
-                if not holds_categories(column) or column.nunique() > MAX_LEVELS:
-                    reasons[name] = "id"
-            elif role != "numbers":
-                reasons[name] = role
-            elif pd.to_numeric(column.dropna()[:50], errors="coerce").isna().all():
-                reasons[name] = "text"  # such as times of day
-            if column.isna().mean() > 0.5:
-                reasons[name] = "mostly missing"
-        return reasons
-
-    def split(self, propose: Callable[[pd.DataFrame], None] | None = None) -> None:
-        """Let `propose` move the controls without an answer to each move, and then split once."""
-        if self._is_setting:
-            return
-        rows, self.data, self.outcome.value, self._is_setting = self._reader.table, None, "", True
+        self.data = None
+        self.outcome.value = ""
+        footnote = ""
+        question = None
+        for name, menu in self.split_by.items():
+            menu.layout.display = None if name in self._split_columns() else "none"
         try:
-            if rows is None:
+            if self._table is None:
                 raise ValueError("Read a file first, under 1 File.")
-            self._reader.ask(None)
-            if propose:
-                propose(rows)
-            self.outcome.value = self._not_chosen()
-            kind, self.key.disabled = self.kind.value, not self.kind.value
-            if not (self.inputs.value and (self.key.value or not kind)):
-                lacking = "the split column" if self.inputs.value else "at least one input"
-                raise ValueError(f"Choose {lacking}.")
-            self.data = split(rows, **self.arguments, warn=False)
-            self.outcome.value += notice(QUESTIONS[kind]) + _account(self.data)
+            footnote = self._propose_inputs(self._table)
+            self._check_choices()
+            self.data = split(self._table, **self.arguments, warn=False)
+            self.outcome.value = _account(self.data)
         except AmbiguousError as error:
-            self._reader.ask(error)
+            question = error
         except ValueError as error:
-            self.outcome.value += notice(str(error), "warning")
+            self.outcome.value = notice(str(error), "warning")
         finally:
-            self._is_setting = False
+            self.outcome.value += footnote
+            self.questions.show(question)
             self._on_change()
 
-    def _not_chosen(self) -> str:
-        chosen = (*self.inputs.value, self.target.value)
-        rest = [f"{name} ({why})" for name, why in self._reasons.items() if name not in chosen]
-        return notice(f"Not proposed as inputs: {', '.join(rest[:20])}.") if rest else ""
+    def _check_choices(self) -> None:
+        if self.use.value is None:
+            raise ValueError(WHAT_FOR)
+        for name, column in self._split_columns().items():
+            if column is None:
+                raise ValueError(f"Choose the {name} column.")
+        if not self.inputs.value:
+            raise ValueError("Choose at least one input.")
+
+    def _propose_inputs(self, rows: pd.DataFrame) -> str:
+        """Select what is newly proposed, and unselect what no longer is. Say what was passed over.
+
+        Whatever else the user has selected or unselected stays so.
+        """
+        others = [name for name in rows if name != self.target.value]
+        reasons = {name: self._why_no_input(rows, name) for name in others}
+        proposed = {name for name in others if not reasons[name]}
+        chosen = set(self.inputs.value) | (proposed - self._proposed)
+        chosen -= self._proposed - proposed
+        self._proposed = proposed
+        self._is_moving = True
+        self.inputs.value = [name for name in others if name in chosen]
+        self._is_moving = False
+        rest = [f"{name} ({why})" for name, why in reasons.items() if why and name not in chosen]
+        return caption(f"Not proposed: {', '.join(rest[:REASONS_IN_VIEW])}.") if rest else ""
+
+    def _why_no_input(self, rows: pd.DataFrame, name: str) -> str:
+        """Why a column is not proposed as an input, or "" if it is."""
+        column = rows[name]
+        target = rows[self.target.value]
+        different = column.nunique()
+        if different < 2:
+            return "constant"
+        if name == self._split_columns().get("group"):
+            return "the groups to predict are new"
+        if name == self._split_columns().get("time"):
+            return ""  # it gives the trend
+        if self._kinds[name] == "dates":
+            return "dates"
+        if self._kinds[name] == "categories":
+            return "an id or free text" if different > min(MAX_LEVELS, column.count() / 2) else ""
+        if column.dtype.kind == "i" and (column.diff()[1:] == 1).all():
+            return "counts the rows"
+        if column.dtype.kind in "iuf" and target.dtype.kind in "iuf" and target.nunique() > 1:
+            return "a copy of the target" if abs(column.corr(target)) > COPY_CORRELATION else ""
+        return ""
 
 
 def _account(data: Data) -> str:
-    reasons = left_out_summary(data)
-    header = ["left out because", "rows", "which, counting from 0"]
-    kinds = "".join(f" {name} has {len(each)} categories." for name, each in data.levels.items())
-    sizes = notice(f"{repr(data).splitlines()[-1]}.{kinds}", "good")
-    left_out = listing(table(header, reasons.to_numpy())) if data.omitted else ""
-    return rows_by_part(data).svg + sizes + left_out
+    page = notice("\n".join(data_summary(data)), "good")
+    for note in data.notes:
+        page += notice(note, "warning")
+    if data.omitted:
+        header = ["left out because", "rows", "which, counting from 0"]
+        page += listing(table(header, left_out_summary(data).to_numpy()))
+    return page

@@ -1,4 +1,4 @@
-"""`fit`'s model beside the learner's own runs and the baselines, on the validation rows."""
+"""`fit`'s model beside the learner's best run and the baselines, on the validation set."""
 
 from dataclasses import asdict
 from typing import Any
@@ -7,14 +7,16 @@ from ipywidgets import HTML, Dropdown, VBox, Widget
 
 from coolant.runs.fit import Fitting
 from coolant.runs.model import Model
+from coolant.runs.run import Run
 from coolant.tables.data import Data
 from coolant.views.card import score_table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import notice, row
 from coolant.widgets.lab import Lab, lab
-from coolant.widgets.runner import Job
+from coolant.widgets.runner import Job, advancing
 
-BEST, LAST = "your best run", "your last run"
+FIT = "fit"
+BEST_RUN = "your best run"
 
 
 class TrainTab(VBox):
@@ -25,63 +27,74 @@ class TrainTab(VBox):
         self.lab: Lab | None = None
         self.models: dict[str, Model] = {}
         self.kept = Dropdown(description="model")
-        self._settings: dict[str, Any] = {}  # the sliders stay put when the columns change
-        self._panel, self.result, self._lab_place = panel, HTML(), VBox()
+        self.result = HTML()
         self.fit_button = panel.button("Fit a good model", self.fit, button_style="primary")
         self.lab_button = panel.button("Train one yourself", self.open_lab, icon="sliders")
+        self._panel = panel
+        self._lab_place = VBox()
+        self._lab_settings: dict[str, Any] = {}  # the sliders stay put when the columns change
         buttons = row(self.fit_button, self.lab_button, panel.runner)
         super().__init__([buttons, self.result, self._lab_place])
 
     def offer(self, data: Data | None) -> None:
         """Drop all that was trained on other rows, or is being trained on them."""
         self._panel.runner.stop()
-        if old := self.lab:
-            old.runner.stop()
-            old.seeds.runner.stop()
-            old.replay.pause()
-            self._settings, self._lab_place.children = asdict(old.settings), []
-            _close(old)
-        self.data, self.lab, self.models = data, None, {}
+        if self.lab:
+            self.lab.stop()
+            self._lab_settings = asdict(self.lab.settings)
+            self._lab_place.children = []
+            _close(self.lab)
+        self.data = data
+        self.lab = None
+        self.models = {}
         self._show()
 
     def fit(self) -> None:
         """Start `coolant.fit`, with a progress bar and a Cancel button."""
-        self._panel.runner.start(self._fitting(), lambda: self._show("The fit was cancelled."))
+        self._panel.runner.start(self._fitting(), self._cancelled)
 
     def open_lab(self) -> None:
-        """Show the lab. The test rows are opened under 4 Keep, for one model, and not here."""
-        self.lab = lab(self.data, test_report=False, **self._settings)
-        self._panel.watch(self._new_run, self.lab, trait="run")
+        """Show the lab. The test set is opened under 4 Keep, for one model, and not here."""
+        if self.lab:  # the second half of a double click
+            return
+        self.lab = lab(self.data, test_report=False, **self._lab_settings)
+        self._panel.watch(self._keep_best_run, self.lab, trait="run")
         self._lab_place.children = [self.lab]
-        self._new_run()
+        self._keep_best_run()
 
     def _fitting(self) -> Job:
         fitting = Fitting(self.data)
-        while not fitting.finished:
-            fitting.advance(self._panel.runner.due)
-            yield fitting.done
-        self.models["fit"] = fitting.finish()
+        yield from advancing(fitting)
+        self.models[FIT] = fitting.finish()
         self._show()
 
-    def _new_run(self) -> None:
-        if self.lab and (run := self.lab.run):
-            best: Any = self.models.get(BEST, run)
-            self.models |= {BEST: min(best, run, key=lambda it: it.validation_mse), LAST: run}
+    def _cancelled(self) -> None:
+        self._show()
+        self.result.value = notice("The fit was cancelled.", "warning") + self.result.value
+
+    def _keep_best_run(self) -> None:
+        if self.lab and self.lab.run:
+            best = self.models.get(BEST_RUN)
+            if not isinstance(best, Run) or self.lab.run.validation_mse < best.validation_mse:
+                self.models[BEST_RUN] = self.lab.run
         self._show()
 
-    def _show(self, words: str = "") -> None:
-        self.fit_button.disabled = not self.data or "fit" in self.models
-        self.lab_button.disabled = not self.data or self.lab is not None
+    def _show(self) -> None:
+        self.fit_button.disabled = self.data is None or FIT in self.models
+        self.lab_button.disabled = self.data is None or self.lab is not None
         reports = {name: model.validation_report() for name, model in self.models.items()}
-        self.kept.options = best_first = sorted(reports, key=lambda name: reports[name].rmse)
-        self.kept.value = next(iter(best_first), None)
-        hint = "Nothing is trained yet" if self.data else "First settle 1 File and 2 Columns"
-        page = notice(words, "warning") if words else ""
-        if reports:
-            page += score_table({name: reports[name] for name in best_first})
+        best_first = sorted(reports, key=lambda name: reports[name].rmse)
+        self.kept.options = best_first
+        self.kept.value = best_first[0] if best_first else None
+        if not reports:
+            hint = "Nothing is trained yet" if self.data else "First settle 1 File and 2 Columns"
+            self.result.value = notice(f"{hint}. Models are made under 3 Train.")
+            return
+        page = score_table({name: reports[name] for name in best_first})
         for name in best_first:
-            page += notice(f"{name}: {self.models[name].recipe.removeprefix('coolant.fit: ')}")
-        self.result.value = page or notice(f"{hint}. Models are made under 3 Train.")
+            recipe = self.models[name].recipe.removeprefix("coolant.fit: ")
+            page += notice("\n".join([f"{name}: {recipe}", *reports[name].notes]))
+        self.result.value = page
 
 
 def _close(widget: Widget) -> None:
