@@ -1,4 +1,4 @@
-"""The two made-up files on which chapter 13 runs until you bring your own."""
+"""The made-up files on which chapter 13 runs until you bring your own."""
 
 from pathlib import Path
 

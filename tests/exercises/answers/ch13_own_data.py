@@ -1,17 +1,31 @@
 import numpy as np
+import pandas as pd
 
 import coolant
 
 
-def count_left_out(table, columns):
-    return len(table) - len(table.dropna(subset=columns))
+def impute(train, new):
+    column = pd.Series(new)
+    return column.fillna(pd.Series(train).median()).to_numpy(), column.isna().to_numpy()
 
 
 def bias_by_ship(ships, actual, predicted):
-    return [np.mean((predicted - actual)[ships == ship]) for ship in np.unique(ships)]
+    return pd.Series(predicted - actual).groupby(ships).mean()
 
 
 def own_fleet(past, later):
-    data = coolant.split(past, ["Speed", "Draught", "Wind", "Ship"], "Fuel")
+    """Holds September out by hand, so that the split of the other months may be at random."""
+    is_early = past["Date"].dt.month < 9
+    data = coolant.split(past[is_early], ["Speed", "Draught", "Wind", "Ship"], "Fuel")
     run = coolant.experiment(data, hidden=8, optimizer="adam", epochs=2000, weight_decay=1e-4)
-    return run.predict(later), run.test_report().rmse
+    errors = run.predict(past[~is_early]) - past["Fuel"][~is_early]
+    return run.predict(later), np.sqrt(np.mean(errors**2))
+
+
+HARMLESS = {
+    "impute": {
+        # The indicator holds only 0 and 1.
+        "return (filled, truncated(is_gap.astype(float)))",
+        "return (filled, rounded(is_gap.astype(float), 3))",
+    },
+}
