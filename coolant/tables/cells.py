@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from statistics import mode
 
+import numpy as np
 import pandas as pd
 
+from coolant.tables.answers import Answers
 from coolant.tables.columns import different_cells
 from coolant.tables.dates import is_date, to_dates
 from coolant.tables.spelling import (
@@ -52,9 +55,44 @@ class Converter:
         """Note the decimal marks of these cells."""
         self.marks_seen.update(decimal_marks(cells))
 
-    def convert(self, column: pd.Series, missing: list[str]) -> pd.Series:
-        """The column as numbers, dates, truth values or text. A stray cell is left empty."""
+    def convert(self, cells: pd.DataFrame, answers: Answers) -> pd.DataFrame:
+        """`cells`, with columns of text converted. Stray cells are left empty, until `settle`."""
+        texts = [name for name, dtype in cells.dtypes.items() if dtype.kind == "O" and len(cells)]
+        if not self.marks_seen:
+            self.look_at(cell for name in texts for cell in cells[name].dropna().iloc[-2_000:])
+        table = cells.copy(deep=False)
+        for name in texts:
+            if name not in answers.text:
+                table[name] = self._column(cells[name], answers.given("missing", name))
+        return table
+
+    def settle(
+        self, column: pd.Series, cells: pd.Series, answers: Answers, notes: list[str]
+    ) -> pd.Series:
+        """A column's final form, once lines are skipped. With a stray cell left, it is text."""
         name = str(column.name)
+        missing = answers.given("missing", name)
+        strays = self.strays.get(name)
+        if strays is not None and strays.index.isin(column.index).any():
+            line = strays.index.intersection(column.index)[0]
+            notes.append(f"{name!r} is kept as text, for {strays[line]!r} in line {line:,}.")
+            self.units.pop(name, None)
+            column = cells[column.index].str.strip().replace(["", *missing], np.nan)
+        elif column.dtype.kind == "M" and column.count():
+            line = column.last_valid_index()
+            notes.append(
+                f"In {name!r}, {cells[line]} is read as {column[line].day} {column[line]:%B %Y}."
+            )
+        elif column.dtype.kind in "iuf":
+            if missing:
+                column = column.mask(column.isin(to_floats(missing, ".")))
+            # Skipped lines and text make floats even of whole numbers.
+            may_be_whole = len(column) < len(cells) or cells.dtype.kind == "O"
+            if may_be_whole and ((column % 1 == 0) & (column.abs() < 2**53)).all():
+                column = column.astype("int64")
+        return column.infer_objects()
+
+    def _column(self, column: pd.Series, missing: list[str]) -> pd.Series:
         first = str(column.iloc[0])
         if _ISO_DATE.fullmatch(first):
             with suppress(ValueError):  # a short cut for the commonest long column
@@ -65,16 +103,16 @@ class Converter:
         try:
             values = self._values(present)
         except AmbiguousError:
-            if not self.is_export:
-                raise
-            values = None  # an export of predictions has the user's own cells
+            if self.is_export:  # of predictions, beside the user's own cells
+                return column
+            raise
         if values is None and self.is_export:
             return column
         if values is None:
             values = cells[~cells.isin(["", *missing])]
         elif values.hasnans:
             strays = present[values.isna()]
-            self.strays[name] = strays.reindex(where).set_axis(column.index).dropna()
+            self.strays[str(column.name)] = strays.reindex(where).set_axis(column.index).dropna()
         return values.reindex(where).set_axis(column.index)
 
     def _values(self, cells: pd.Series) -> pd.Series | None:
@@ -100,9 +138,9 @@ class Converter:
         votes = decimal_marks(some(marked)) or decimal_marks(marked)
         if self.decimal and (self.separator or votes.count(".") <= votes.count(",")):
             return self.decimal
-        if len(set(votes)) == 1:
-            self.marks_seen.add(votes[0])
-            return votes[0]
+        if votes and votes.count(mode(votes)) >= 0.9 * len(votes):  # the rest will be strays
+            self.marks_seen.add(mode(votes))
+            return mode(votes)
         unclear = [cell for cell in marked if all(n.fullmatch(cell) for n in NUMBER.values())]
         if not unclear or (self.file_mark() and not votes):
             return max(".,", key=lambda mark: (votes.count(mark), mark == self.file_mark()))

@@ -13,7 +13,7 @@ _OVERFLOWS = (6999, 7999, 32767, 32768, 65535, 2147483647, 2147483648)
 """Where Campbell's loggers and the types of integer end, with either sign."""
 _HUGE = 1e30
 """No measurement is so large. netCDF and many instruments fill gaps with such numbers."""
-MANY_COPIES = 0.2
+MANY_COPIES = 0.25
 """The share of rows from which copies would visibly improve a score."""
 
 
@@ -43,30 +43,28 @@ def _is_likely_code(value: float, count: int, others: Array, counts: Array) -> b
     if _NINES.fullmatch(f"{value:.10g}"):
         is_lone_code = value <= -99 or (value >= 99 and gap > 3 * width)
         return gap > width / 2 and (count > 1 or is_lone_code)
-    if value < 0 <= others[0]:  # the only value below zero
-        return value <= -99 or (count > 2 and gap > 5 * np.median(np.diff(others[:10])))
+    if value < 0 <= others[0] and value % 1 == 0:  # the only value below zero
+        usual_step = np.median(np.diff(others[:10]))
+        return (count > 2 and gap > 5 * usual_step) or (value <= -99 and gap > width / 10)
     # Zero is an engine at rest, and the settings of a planned experiment all repeat.
     return value != 0 and count > 2 and gap > 3 * width and counts.min() == 1
 
 
 def are_too_many_copies(rows: pd.DataFrame) -> bool:
-    """Whether many rows repeat an earlier one, and far more than if the columns were shuffled."""
-    rows = rows.dropna()
-    columns = [
-        pd.util.hash_pandas_object(column, index=False).to_numpy() for _, column in rows.items()
-    ]
-    copies = _share_of_copies(columns)
-    if copies < MANY_COPIES:
-        return False
-    random = np.random.default_rng(0)
-    return _share_of_copies([random.permutation(column) for column in columns]) < copies / 10
+    """Whether many rows repeat an earlier one, and ten times as many as with shuffled columns."""
+    shuffle = np.random.default_rng(0).permutation
+    as_they_are = by_chance = np.zeros(len(rows), np.uint64)
+    for _, column in rows.items():
+        hashes = pd.util.hash_pandas_object(column, index=False).to_numpy()
+        as_they_are = 31 * as_they_are + hashes
+        if _share_of_copies(as_they_are) < MANY_COPIES:
+            return False  # more columns can only make it less
+        by_chance = 31 * by_chance + shuffle(hashes)
+    return _share_of_copies(as_they_are) > 10 * _share_of_copies(by_chance)
 
 
-def _share_of_copies(columns: list[np.ndarray]) -> float:
-    hashes = np.zeros(len(columns[0]), np.uint64)
-    for column in columns:
-        hashes = 31 * hashes + column
-    return pd.Series(hashes).duplicated().mean() if len(hashes) else 0.0
+def _share_of_copies(hashes: np.ndarray) -> float:
+    return 1 - len(pd.unique(hashes)) / len(hashes)
 
 
 def starts_again(moments: Array) -> bool:

@@ -10,7 +10,7 @@ from coolant.tables.dates import is_date
 from coolant.tables.spelling import MISSING, AmbiguousError, is_number, one_of, without_unit
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-MAX_COLUMNS = 5_000
+MAX_COLUMNS = 10_000
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _UNIT = re.compile(
@@ -198,14 +198,19 @@ def _find_header(lines: list[Line], columns: list[int]) -> int | None:
     # Failing those, names in a comment, as numpy.savetxt and many loggers write them.
     named = named or [line for line in above[-2:] if len(line.at(columns)) == len(columns)]
     if not named and first:  # the names may themselves be numbers, such as stations or years
-        are_years = all(re.fullmatch(r"(1[89]|2[01])\d\d", cell) for cell in first.at(columns))
-        has_name = any(map(is_word, first.cells if are_years else first.at(columns)))
-        return first.number if has_name else None
+        is_header = any(map(is_word, first.at(columns))) or _are_years(first, lines, columns)
+        return first.number if is_header else None
     while len(named) > 1 and not _is_title(named[-2], named[-1], lines):
         if not _cannot_be_names(named[-1], body, columns):
             raise _which_header({}, named[::-1][:5])
         named.pop()
     return named[-1].number if named else None
+
+
+def _are_years(header: Line, lines: list[Line], columns: list[int]) -> bool:
+    """Whether this line, and no other, has a year in each column of values."""
+    is_year = re.compile(r"(1[89]|2[01])\d\d").fullmatch
+    return [line for line in lines if all(map(is_year, line.at(columns)))] == [header]
 
 
 def _which_header(choices: dict[str, int], lines: list[Line]) -> AmbiguousError:

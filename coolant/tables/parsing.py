@@ -59,10 +59,8 @@ class Parser:
 
     def _source(self) -> Path | bytes:
         """Given a path, pandas can use several cores; but quotes and lone CRs upset its count."""
-        is_simple = all(
-            text.count('"') % 2 == 0 and text.endswith("\n") and not text.endswith("\r\r\n")
-            for text in self.layout.top
-        )
+        simple_line = re.compile(r'[^"\r]*("[^"\r]*"[^"\r]*)*\r?\n')
+        is_simple = all(map(simple_line.fullmatch, self.layout.top))
         return self.file.path if self.file.path and is_simple else self._rows()
 
     def _read_csv(self, source: Path | bytes, texts: set[str], **more: Any) -> pd.DataFrame:
@@ -86,6 +84,8 @@ class Parser:
             "na_values": {n: [""] if n in texts else marks for n in names} if texts else marks,
             "float_precision": "round_trip" if self.is_export and _ROUNDS_LAST_DIGIT else None,
         }
+        if layout.top and re.search(r"[^\r]\n$", layout.top[-1]) and b"\r" in self.file.utf8:
+            options["lineterminator"] = "\n"  # so that a CR inside a cell does not end its row
         try:
             with warnings.catch_warnings(action="ignore"):
                 file = source if isinstance(source, Path) else io.BytesIO(source)

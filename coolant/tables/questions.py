@@ -49,11 +49,12 @@ def rows_to_drop(
             )
         dropped["a total"] = is_total
 
+    rows = table[list(dict.fromkeys(names))]
     if "copies" in answers.given("drop"):
-        dropped["a copy of an earlier row"] = table.duplicated(names).to_numpy() & ~is_total
-    elif at_random and "copies" not in answers.given("keep") and are_too_many_copies(table[names]):
+        dropped["a copy of an earlier row"] = rows.duplicated().to_numpy() & ~is_total
+    elif at_random and "copies" not in answers.given("keep") and are_too_many_copies(rows):
         raise AmbiguousError(
-            f"{table.duplicated(names).sum():,} of {len(table):,} rows are exact copies of earlier "
+            f"{rows.duplicated().sum():,} of {len(table):,} rows are exact copies of earlier "
             "rows in the chosen columns, far more than chance gives. A random split would test "
             "on rows that it has trained on. Were they pasted in more than once?",
             {

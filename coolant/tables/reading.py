@@ -1,8 +1,6 @@
 """`read_table`: the one reader of tables, for files as people really save them."""
 
-import re
 import warnings
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
@@ -21,7 +19,6 @@ from coolant.tables.original import FileName
 from coolant.tables.parsing import Parser, misfit
 from coolant.tables.skipping import lines_to_skip
 from coolant.tables.sources import ENCODINGS, Source, read_text
-from coolant.tables.spelling import to_floats
 from coolant.tables.writing import parse_facts, unguard
 
 CHOICES: dict[str, dict[str, Any]] = {
@@ -87,8 +84,9 @@ def read_table(
 
     name = FileName(file.name)
     name.read_again = read_again
-    if totals := [note for note in notes if note.startswith("Skipped total")]:
-        warnings.warn(f"{totals[0]} They sum up or average other rows.", stacklevel=2)
+    for note in notes:
+        if note.startswith("Skipped total"):
+            warnings.warn(f"{note} They sum up or average other rows.", stacklevel=2)
     cell_units = {column: unit for column, unit in converter.units.items() if unit}
     units = {
         column: unit for column, unit in zip(layout.sample, layout.units, strict=False) if unit
@@ -120,69 +118,28 @@ def _read(parser: Parser, converter: Converter, answers: Answers) -> tuple[pd.Da
     layout = parser.layout
     cells = parser.parse(answers.text)
     check_size(len(cells), 0)
-    no_rows = ValueError(f"There are no rows below the column names in {parser.file.name}.")
-    if cells.empty:
-        raise no_rows
-    texts = [str(name) for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
-    for name in [] if converter.marks_seen else texts:
-        converter.look_at(cells[name].dropna().iloc[-2_000:])
-    table = cells.copy(deep=False)
-    for name in texts:
-        if name not in answers.text:
-            table[name] = converter.convert(cells[name], answers.given("missing", name))
-
+    table = converter.convert(cells, answers)
     skipped = lines_to_skip(cells, table, parser.is_export or "totals" in answers.given("keep"))
-    notes = []
-    for kind, count in Counter(skipped.values()).items():
-        first = min(line for line in skipped if skipped[line] == kind)
-        notes.append(f"Skipped {kind} lines: {count:,}, from line {first:,}.")
-    if skipped:
-        table = table.drop(index=list(skipped))
+    notes = [
+        f"Skipped {kind} lines: {len(lines):,}, from line {lines[0]:,}."
+        for kind, lines in skipped.groupby(skipped).groups.items()
+    ]
+    if len(skipped):
+        table = table.drop(index=skipped.index)
     if table.empty:
-        raise no_rows
+        raise ValueError(f"There are no rows below the column names in {parser.file.name}.")
 
-    for name, column in list(table.items()):
-        name = str(name)
-        strays = converter.strays.get(name, column[:0]).drop(list(skipped), errors="ignore")
-        if layout.named and name not in list(layout.sample)[: layout.named]:
-            if column.count() or len(strays):
-                raise misfit(cells[name][table.index].first_valid_index(), "more")
-            del table[name]
-        elif len(strays):
-            table[name] = (
-                cells[name]
-                .str.strip()
-                .mask(cells[name].isin(["", *answers.given("missing", name)]))
-                .infer_objects()
-            )
-            converter.units.pop(name, None)
-            notes.append(
-                f"{name!r} is kept as text, for {strays.iloc[0]!r} in line {strays.index[0]:,}."
-            )
-        elif column.dtype.kind in "iuf":
-            marks = to_floats(answers.given("missing", name), ".")
-            if marks:
-                table[name] = column.mask(column.isin(marks))
-            if (skipped or name in texts) and _is_whole(
-                table[name], layout.sample[name], converter.file_mark() or "."
-            ):
-                table[name] = column.astype("int64")
-        elif column.dtype.kind == "M" and column.count():
-            line = column.last_valid_index()
-            day = column[line]
-            notes.append(f"In {name!r}, {cells[name][line]} is read as {day.day} {day:%B %Y}.")
-        else:
-            table[name] = column.infer_objects()
+    named = list(layout.sample)[: layout.named or None]
+    for name in cells.columns.difference(named):
+        line = cells[name][table.index].first_valid_index()
+        if line is not None:
+            raise misfit(line, "more")
+        del table[name]
+    for name in table:
+        table[name] = converter.settle(table[name], cells[name], answers, notes)
     if layout.has_row_names and table["column 1"].dtype.kind == "i":
         del table["column 1"]
     return unguard(table, parse_facts(layout.comments)), notes
-
-
-def _is_whole(column: pd.Series, written: list[str], mark: str) -> bool:
-    """Whether a column is floats only because of skipped lines, or because it was text."""
-    numbers = [cell for cell in written[:9] if re.search(r"\d", cell)]
-    has_marks = 2 * sum(mark in cell for cell in numbers) >= len(numbers)
-    return not has_marks and bool(((column % 1 == 0) & (column.abs() < 2**53)).all())
 
 
 def _check_options(**options: Any) -> None:

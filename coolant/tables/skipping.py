@@ -11,17 +11,18 @@ from coolant.tables.totals import exact_totals
 _REMARK = re.compile(r"#|.*[ :]")
 
 
-def lines_to_skip(cells: pd.DataFrame, table: pd.DataFrame, keep_totals: bool) -> dict[int, str]:
+def lines_to_skip(cells: pd.DataFrame, table: pd.DataFrame, keep_totals: bool) -> pd.Series:
     """The kind of each such line, by its number. `table` was converted from `cells`."""
     valued = [name for name, dtype in table.dtypes.items() if dtype.kind in "iufM"]
     bare = np.arange(len(table))  # the lines with no number and no date
     for name in valued:
         bare = bare[table[name].array[bare].isna()]
+    rows = table.drop(index=table.index[bare]) if len(bare) else table
     with np.errstate(all="ignore"):
-        totals = [] if keep_totals else exact_totals(table)
-    kinds = dict.fromkeys(table.index[totals], "total")
+        totals = [] if keep_totals else exact_totals(rows)
+    kinds = dict.fromkeys(rows.index[totals], "total")
 
-    last_row = table.index.delete(bare).max()
+    last_row = rows.index.max()
     has_labels = table.columns[0] not in valued[:-1]  # if so, a lone word may be a row with gaps
     for line, row in zip(table.index[bare], cells.iloc[bare].to_numpy(object), strict=True):
         words = [cell.strip() if isinstance(cell, str) else "" for cell in row]
@@ -37,4 +38,4 @@ def lines_to_skip(cells: pd.DataFrame, table: pd.DataFrame, keep_totals: bool) -
             raise ValueError(
                 f"A second table starts in line {line:,}. Save each table in a file of its own."
             )
-    return kinds
+    return pd.Series(kinds, dtype=object).sort_index()

@@ -20,46 +20,38 @@ NEARBY = 200
 def exact_totals(table: pd.DataFrame) -> list[int]:
     """The positions of the lines in which every number is the sum or mean of rows above it."""
     columns = [column for _, column in table.items() if column.dtype.kind in "iuf"]
-    if not columns:
+    if not columns or table.empty:
         return []
     values = np.array(columns[:10], float).T  # ten columns that add up are proof enough
     step = _last_digit(values)
-    is_row = np.ones(len(table), bool)
     found: list[int] = []
-    blocks = _blocks(values, step, [])
+    blocks = _blocks(values, step, found)
     while block := next(blocks, None):
         first, line = block
-        is_apart = _stands_apart(table, line, is_row)
-        if (
-            not is_apart
-            and not _is_large(values[line], values[max(first, line - NEARBY) : line]).any()
-        ):
-            continue
-        rows = values[first:line][is_row[first:line]]
-        if len(rows) and _adds_up(values[line], rows, step, is_apart, bool(found)):
+        rows = values[first:line]
+        is_apart = _stands_apart(table, line, found)
+        stands_out = is_apart or _is_large(values[line], rows[-NEARBY:]).any()
+        if stands_out and _adds_up(values[line], rows, step, is_apart, bool(found)):
             found.append(line)
-            is_row[line] = False
+            values[line] = np.nan  # so that a later total does not count it
             blocks = _blocks(values, step, found)
     return found
 
 
 def _blocks(values: Array, step: Array, found: list[int]) -> Iterator[tuple[int, int]]:
     """Where the next total may be: the first row of a block, and the line that follows it."""
-    start = found[-1] + 1 if found else 0
-    if found and start < len(values):  # a mean after the sum, or a year's total after December's
-        for first in {0, *(line + 1 for line in found[-25:-1])}:
-            yield first, start
+    starts = [0, *(line + 1 for line in found[-25:])]
+    start = starts.pop()
+    if start < len(values):  # a mean after the sum, or a year's total after December's
+        yield from ((first, start) for first in starts)
     for size in BLOCK_SIZES:
-        ahead = values[start : start + size]
-        sums = np.nancumsum(ahead[:-1], axis=0)
-        counts = np.cumsum(~np.isnan(ahead[:-1]), axis=0)
-        fits = _is_near(ahead[1:], sums, step) | _is_near(ahead[1:], sums / counts, step)
-        for offset in np.flatnonzero((fits | np.isnan(ahead[1:])).all(axis=1) & fits.any(axis=1))[
-            :30
-        ]:
-            yield start, start + 1 + offset
-    for line in range(max(start, len(values) - CLOSING_LINES, 1), len(values)):
-        yield 0, line
+        above = values[start : start + size][:-1]
+        lines = values[start : start + size][1:]
+        sums = np.nancumsum(above, axis=0)
+        means = sums / np.cumsum(~np.isnan(above), axis=0)
+        fits = _all_fit(lines, _is_near(lines, sums, step) | _is_near(lines, means, step))
+        yield from ((start, start + 1 + offset) for offset in np.flatnonzero(fits)[:10])
+    yield from ((0, line) for line in _closing_lines(values) if line >= start)
 
 
 def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_precedent: bool) -> bool:
@@ -67,7 +59,7 @@ def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_preceden
     sums = np.nansum(rows, axis=0)
     is_sum = _is_near(line, sums, step)
     is_mean = _is_near(line, sums / np.sum(~np.isnan(rows), axis=0), step)
-    if np.isnan(line).all() or not (is_sum | is_mean | np.isnan(line)).all():
+    if not _all_fit(line, is_sum | is_mean):
         return False
     if is_apart and has_precedent:
         return True
@@ -80,68 +72,67 @@ def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_preceden
 
 def likely_totals(table: pd.DataFrame, values: Array) -> list[int]:
     """The positions of rows that look like totals of `values`, which are some of its columns."""
-    return _like_sums(table, values) or _like_statistics(table, values)
+    return _like_sums(table.iloc[:, 0], np.abs(values)) or _like_statistics(table, values)
 
 
-def _like_sums(table: pd.DataFrame, values: Array) -> list[int]:
-    """The largest row and those with its label, if they are about the sums of their blocks."""
-    largest = int(np.bincount(np.nan_to_num(np.abs(values), nan=-1).argmax(axis=0)).argmax())
-    lines = [largest]
-    labels = table.iloc[:, 0]
-    if labels.dtype.kind in "OM" or pd.isna(labels.iloc[largest]):
-        lines = np.flatnonzero(labels.isin([labels.iloc[largest]])).tolist()
-    if len(lines) == 1 and CLOSING_LINES <= 2 * largest < 2 * len(values) - CLOSING_LINES:
-        return []  # a lone total stands at one end
-    if 3 * len(lines) > len(values) + 1:
+def _like_sums(labels: pd.Series, sizes: Array) -> list[int]:
+    """The largest row and all with its label, if most are about the sums of the rows before."""
+    largest = np.bincount(np.nan_to_num(sizes).argmax(axis=0)).argmax()
+    lines = [int(largest)]
+    needed = 1.0  # the share of its columns. A line with a label may have means in some.
+    if labels.dtype.kind in "OM" or labels.iloc[lines].hasnans:
+        needed = 0.5
+        lines = np.flatnonzero(labels.isin(labels.iloc[lines])).tolist()
+    is_misplaced = len(lines) == 1 and largest not in (0, *_closing_lines(sizes))
+    if is_misplaced or 3 * len(lines) > len(sizes):
         return []
-    blocks = np.split(values, lines)
-    if lines[0] == 0:  # totals above their rows
-        blocks = blocks[1:]
+    blocks = np.split(np.delete(sizes, lines, axis=0), lines - np.arange(len(lines)))
+    if lines[0] == 0:  # totals that stand above their rows
+        del blocks[0]
     like_sums = 0
-    for line, block in zip(lines, blocks, strict=False):
-        rows = block if block is blocks[0] and lines[0] > 0 else block[1:]
-        ratio = values[line] / np.nansum(rows, axis=0)
-        is_sum = (
-            (ratio > 0.7)
-            & (ratio < 3)
-            & (np.abs(values[line]) > 1.5 * np.fmax.reduce(np.abs(rows), initial=0))
-        )
-        like_sums += 2 * is_sum.sum() >= max(np.sum(~np.isnan(values[line])), 1)
+    for line, rows in zip(sizes[lines], blocks, strict=False):
+        ratio = line / np.nansum(rows, axis=0)
+        is_sum = (ratio > 0.8) & (ratio < 3) & (line > 1.5 * np.fmax.reduce(rows, initial=0))
+        like_sums += is_sum.sum() >= max(needed * np.sum(~np.isnan(line)), 1)
     return lines if 2 * like_sums > len(lines) else []
 
 
 def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
-    """The closing lines, if they stand apart and the first is a mean, a median or an extreme."""
-    is_row = np.arange(len(values)) < max(len(values) - CLOSING_LINES, 2 * len(values) // 3)
-    first = len(values)
-    while first > is_row.sum() and _stands_apart(table, first - 1, is_row):
-        first -= 1
-    for line in range(first, len(values)):
+    """The closing lines, from the first that is the mean or an extreme of the rows above it."""
+    for line in _closing_lines(values):
+        is_apart = _stands_apart(table, line, [])
         rows = values[:line]
-        for statistic in (np.nanmean, np.nanmedian, np.nanmin, np.nanmax):
-            step = _last_digit(values[line : line + 1])
-            fits = _is_near(values[line], statistic(rows, axis=0), step)
-            if (fits | np.isnan(values[line])).all() and (fits & _is_varied(rows, step / 10)).any():
+        if not is_apart and len(rows) > NEARBY:  # too slow, for what it could find
+            continue
+        step = _last_digit(values[line : line + 1])
+        for statistic in (np.nanmean, np.nanmin, np.nanmax):
+            fits = _is_near(values[line], statistic(rows, axis=0), step) & (values[line] != 0)
+            needed = 1 if is_apart else 2  # columns
+            if _all_fit(values[line], fits) and _is_varied(rows, step / 5)[fits].sum() >= needed:
                 return list(range(line, len(values)))
     return []
 
 
-def _stands_apart(table: pd.DataFrame, line: int, is_row: np.ndarray) -> bool:
+def _closing_lines(values: Array) -> range:
+    return range(max(len(values) - CLOSING_LINES, len(values) // 2 + 1), len(values))
+
+
+def _stands_apart(table: pd.DataFrame, line: int, totals: list[int]) -> bool:
     """Whether a line has a gap, or a label of its own, where the rows above it never do."""
-    above = np.flatnonzero(is_row[:line])[-NEARBY:]
-    for _, column in table.iloc[:, :10].items():
-        usual = column.iloc[above]
-        own, *following = column.iloc[line : line + 2]
-        if pd.isna(own):
-            if not usual.hasnans:
-                return True
-        elif (
-            isinstance(own, str)
-            and own not in {*usual, *following}
-            and 2 * usual.nunique() <= len(usual)
-        ):
+    above = [row for row in range(max(line - NEARBY, 0), line) if row not in totals[-NEARBY:]]
+    for column in table.iloc[[*above, *range(line, len(table))[:2]], :10].to_numpy(object).T:
+        usual = column[: len(above)]
+        own, *following = column[len(above) :]
+        is_new_gap = pd.isna(own) and not pd.isna(usual).any()
+        is_new_label = isinstance(own, str) and own not in {*usual, *following}
+        if is_new_gap or (is_new_label and 2 * len(set(usual)) <= len(usual)):
             return True
     return False
+
+
+def _all_fit(lines: Array, fits: np.ndarray) -> np.ndarray:
+    """For each line, whether it has numbers, and all of them fit."""
+    return fits.any(axis=-1) & (fits | np.isnan(lines)).all(axis=-1)
 
 
 def _is_near(cells: Array, statistic: Array, step: Array) -> np.ndarray:
