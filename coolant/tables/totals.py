@@ -100,7 +100,8 @@ def _like_sums(labels: pd.Series, sizes: Array) -> list[int]:
 def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
     """The closing lines, from the first that is the mean or an extreme of the rows above it."""
     for line in _closing_lines(values):
-        is_apart = _stands_apart(table, line, [])
+        closing = list(range(line, len(values)))
+        is_apart = all(_stands_apart(table, each, closing) for each in closing)
         rows = values[:line]
         if not is_apart and len(rows) > NEARBY:  # too slow, for what it could find
             continue
@@ -109,7 +110,7 @@ def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
             fits = _is_near(values[line], statistic(rows, axis=0), step) & (values[line] != 0)
             needed = 1 if is_apart else 2  # columns
             if _all_fit(values[line], fits) and _is_varied(rows, step / 5)[fits].sum() >= needed:
-                return list(range(line, len(values)))
+                return closing
     return []
 
 

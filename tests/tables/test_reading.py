@@ -138,6 +138,16 @@ def test_workbook_with_a_cover_a_title_dates_and_numbers_as_text():
         read_table(book.getvalue(), sheet="x")
 
 
+def test_a_first_sheet_of_notes_is_not_read_unasked():
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        notes = pd.DataFrame({"Author": ["Date", "Rows"], "Engine room": ["May", 40]})
+        notes.to_excel(writer, sheet_name="notes", index=False)
+        pd.concat([CLEAN] * 10).to_excel(writer, sheet_name="log", index=False)
+    with pytest.raises(ValueError, match=r"only 3 lines.*sheet='notes'.*sheet='log'"):
+        read_table(book.getvalue())
+
+
 @pytest.mark.parametrize("mark", ["", "NA", "n/a", "NaN", "null", "-", "?", "#N/A", " NA "])
 def test_marks_of_a_missing_value(mark):
     flow = read(GERMAN.replace("11,5", mark))["flow"]
@@ -219,14 +229,16 @@ def test_text_among_numbers_is_reported_with_its_row(rows_before):
 
 
 def test_a_row_of_totals_is_set_aside_aloud():
-    with pytest.warns(UserWarning, match="total lines: 1, from line 5"):
-        table = read("ship,fuel\na,1\nb,2\nc,3\nTotal,6\n")
-    assert table["fuel"].tolist() == [1, 2, 3]
+    with pytest.warns(UserWarning, match="total lines: 1, from line 10"):
+        table = read("ship,fuel\n" + "a,1\nb,2\n" * 4 + "Total,12\n")
+    assert table["fuel"].tolist() == [1, 2] * 4
 
 
 def test_odd_headers():
     assert list(read("date,47401,47406\n2020-01-01,1.5,2.5\n2020-01-02,1,2\n"))[1] == "47401"
     assert list(read(",t,t\n0,1,2\n")) == ["column 1", "t (column 2)", "t (column 3)"]
+    assert list(read("1990,2000\n1.5,2.5\n3,4\n")) == ["1990", "2000"]
+    assert read("note,x\none\rcell,1\nb,2\n")["x"].tolist() == [1, 2]
     assert read("flow\n1,5\n2,25\n")["flow"].tolist() == [1.5, 2.25]
     assert read(BODY, header_line=0).to_numpy().tolist() == CLEAN.to_numpy().tolist()
     assert read("# made by hand\n" + PLAIN).attrs["comments"] == ["made by hand"]
