@@ -80,9 +80,8 @@ class Converter:
             column = cells[column.index].str.strip().replace(["", *missing], np.nan)
         elif column.dtype.kind == "M" and column.count():
             line = column.last_valid_index()
-            notes.append(
-                f"In {name!r}, {cells[line]} is read as {column[line].day} {column[line]:%B %Y}."
-            )
+            day = column[line]
+            notes.append(f"In {name!r}, {cells[line]} is read as {day.day} {day:%B %Y}.")
         elif column.dtype.kind in "iuf":
             if missing:
                 column = column.mask(column.isin(to_floats(missing, ".")))

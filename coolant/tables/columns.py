@@ -229,11 +229,6 @@ def _readable(table: pd.DataFrame, name: Hashable, kind: str, fault: str) -> pd.
     return values
 
 
-def floats(column: pd.Series) -> Array:
-    """A column as floats."""
-    return numbers(column.to_frame(), [column.name])[:, 0]
-
-
 def holds_categories(column: pd.Series) -> bool:
     """Whether a column holds words."""
     return kind_of(column) == "categories"

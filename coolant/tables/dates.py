@@ -22,7 +22,7 @@ _DATE = re.compile(
     rf"|\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.){_YEAR}"  # 31/01/2024
     rf"|(?:[^\W\d]+,? )?(?:{_DAY}[- /]?{_MONTH}|{_MONTH} {_DAY}),?[- /]?{_YEAR}"  # 31 Jan 2024
     rf"|\d{{4}}[-/](?:0\d|1[0-2])|(?:(?:0\d|1[0-2])[-/]|{_MONTH}[- ])[12]\d{{3}})"  # a month
-    r"(?:,?[T ]+(\d\d?:\d\d.*))?"  # the time of day
+    r"(?:,?[T ]+(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[-+a-z][-+\w:. /]*)?))?"  # the time of day
 )
 
 
@@ -143,7 +143,10 @@ def by_format(cells: pd.Series, spelling: str) -> pd.Series:
         return to_dates(cells, ORDERS[spelling])
     # As a number, 050321 has lost its zero.
     whole = cells.str.replace(r"^(?=\d(\d\d){2,}$)", "0", regex=True)
-    return pd.to_datetime(whole, format=spelling, errors="coerce", utc=True)
+    try:
+        return pd.to_datetime(whole, format=spelling, errors="coerce", utc=True)
+    except (ValueError, re.error) as error:
+        raise ValueError(f"In dates, {spelling!r} is not a format: {error}.") from None
 
 
 def fitting_formats(cells: pd.Series) -> dict[str, str]:

@@ -64,7 +64,7 @@ def are_too_many_copies(rows: pd.DataFrame) -> bool:
 
 
 def _share_of_copies(hashes: np.ndarray) -> float:
-    return 1 - len(pd.unique(hashes)) / len(hashes)
+    return 1 - len(pd.unique(hashes)) / len(hashes) if len(hashes) else 0
 
 
 def starts_again(moments: Array) -> bool:

@@ -77,7 +77,7 @@ def find_layout(utf8: bytes, separator: str | None, header_line: int | None) -> 
     if header_line is None and separator in ", " and len(lines[0].cells) == 1:
         return find_layout(utf8, ";", None)  # one column, which its own commas do not cut
     if header_line is None:
-        raise _which_header({"no names": 0}, lines[:3])
+        raise _which_header({"no names": 0}, lines[:-1][:3])
     if header_line > len(texts):
         raise ValueError(f"The header line {header_line} is past the end of the file.")
     if header_line == 0:

@@ -52,7 +52,9 @@ def rows_to_drop(
     rows = table[list(dict.fromkeys(names))]
     if "copies" in answers.given("drop"):
         dropped["a copy of an earlier row"] = rows.duplicated().to_numpy() & ~is_total
-    elif at_random and "copies" not in answers.given("keep") and are_too_many_copies(rows):
+        return dropped
+    rows = rows.dropna(thresh=rows.shape[1] // 2 + 1)  # nearly empty rows are all alike
+    if at_random and "copies" not in answers.given("keep") and are_too_many_copies(rows):
         raise AmbiguousError(
             f"{rows.duplicated().sum():,} of {len(table):,} rows are exact copies of earlier "
             "rows in the chosen columns, far more than chance gives. A random split would test "
@@ -66,13 +68,15 @@ def rows_to_drop(
 
 
 def _likely_totals(table: pd.DataFrame, names: list[Hashable], answers: Answers) -> np.ndarray:
-    columns = [
-        read_column(table, name, {"kind": "numbers", "missing": answers.given("missing", name)})[0]
-        for name in names
-        if kind_of(table[name]) == "numbers"
-    ]
-    is_total = np.zeros(len(table), bool)
+    columns = []
+    for name in names:
+        if kind_of(table[name]) == "numbers":
+            reading = {"kind": "numbers", "missing": answers.given("missing", name)}
+            column = read_column(table, name, reading)[0].to_numpy()
+            is_code = np.isin(column, list(likely_codes(column)))  # that is another question
+            columns.append(np.where(is_code, np.nan, column))
     values = np.array(columns).T
+    is_total = np.zeros(len(table), bool)
     with warnings.catch_warnings(action="ignore"):  # of columns that are empty
         while columns and (lines := likely_totals(table, values)):
             is_total[np.flatnonzero(~is_total)[lines]] = True

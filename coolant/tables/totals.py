@@ -1,5 +1,6 @@
 """Know a total by its arithmetic and its place, in any language."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -72,20 +73,23 @@ def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_preceden
 
 def likely_totals(table: pd.DataFrame, values: Array) -> list[int]:
     """The positions of rows that look like totals of `values`, which are some of its columns."""
-    return _like_sums(table.iloc[:, 0], np.abs(values)) or _like_statistics(table, values)
+    sizes = np.abs(values)
+    largest_rows = Counter(np.nan_to_num(sizes).argmax(axis=0).tolist())
+    for largest, _ in largest_rows.most_common(3):
+        # A line that stands apart may share its label with subtotals, and may have some means.
+        labels = table.iloc[:, 0]
+        lines = np.flatnonzero(labels.isin(labels.iloc[[largest]])).tolist()
+        is_apart = lines[0] > 0 and _stands_apart(table, lines[0], [])
+        if not is_apart:
+            lines = [largest]
+        is_placed = len(lines) > 1 or largest in (0, *_closing_lines(values))
+        if is_placed and 3 * len(lines) < len(values) and _are_like_sums(sizes, lines, is_apart):
+            return lines
+    return _like_statistics(table, values)
 
 
-def _like_sums(labels: pd.Series, sizes: Array) -> list[int]:
-    """The largest row and all with its label, if most are about the sums of the rows before."""
-    largest = np.bincount(np.nan_to_num(sizes).argmax(axis=0)).argmax()
-    lines = [int(largest)]
-    needed = 1.0  # the share of its columns. A line with a label may have means in some.
-    if labels.dtype.kind in "OM" or labels.iloc[lines].hasnans:
-        needed = 0.5
-        lines = np.flatnonzero(labels.isin(labels.iloc[lines])).tolist()
-    is_misplaced = len(lines) == 1 and largest not in (0, *_closing_lines(sizes))
-    if is_misplaced or 3 * len(lines) > len(sizes):
-        return []
+def _are_like_sums(sizes: Array, lines: list[int], is_apart: bool) -> bool:
+    """Whether most of these lines are about the sums of the rows between them."""
     blocks = np.split(np.delete(sizes, lines, axis=0), lines - np.arange(len(lines)))
     if lines[0] == 0:  # totals that stand above their rows
         del blocks[0]
@@ -93,8 +97,8 @@ def _like_sums(labels: pd.Series, sizes: Array) -> list[int]:
     for line, rows in zip(sizes[lines], blocks, strict=False):
         ratio = line / np.nansum(rows, axis=0)
         is_sum = (ratio > 0.8) & (ratio < 3) & (line > 1.5 * np.fmax.reduce(rows, initial=0))
-        like_sums += is_sum.sum() >= max(needed * np.sum(~np.isnan(line)), 1)
-    return lines if 2 * like_sums > len(lines) else []
+        like_sums += is_sum.any() if is_apart else _all_fit(line, is_sum)
+    return 2 * like_sums > len(lines)
 
 
 def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:

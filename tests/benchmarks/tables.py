@@ -11,9 +11,9 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from coolant import experiment, read_table, split
+from coolant.files import free_path
 from coolant.fleet import NOON_REPORTS
 from coolant.runs.predictions import export_predictions
-from coolant.tables.writing import free_path
 from coolant.views.card import model_card
 from coolant.widgets.workbench import workbench
 

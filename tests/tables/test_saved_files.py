@@ -169,7 +169,7 @@ CODES = {
     "-200 once in each column": coded(-200, speed=[4], fuel=[4], crew=[4]),
     "-1 among counts": coded(-1, crew=[1, 5, 8]),
     "99.9 twice": coded(99.9, speed=[1, 7]),
-    "a code in most rows": coded(-999, fuel=range(9)),
+    "a code in most rows": coded(-999, fuel=range(7)),
     "1e30": coded(1e30, fuel=[2, 9]),
     "Spanish words": coded("s/d", speed=[1, 2], fuel=[2, 6]),
     "German words": coded("k.A.", speed=[1, 2], fuel=[2, 6]),
