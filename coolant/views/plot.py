@@ -11,8 +11,12 @@ from coolant.views.scales import Axis, raster
 from coolant.views.style import INK, SEQUENTIAL
 from coolant.views.svg import LETTER_WIDTH, Picture, segment, shorten, tag, text
 
+# All in pixels.
 LINE_HEIGHT = 18
-FAR = 1e4  # pixels: anything further off the page is drawn as if it were here
+X_TICK_GAP, Y_TICK_GAP = 64, 36  # at least, roughly
+KEY_WIDTH = 23  # of the sample that stands before a label in the legend
+FAR = 1e4  # anything further off the page is drawn as if it were here
+TICK_LOOK: dict[str, Any] = {"font_size": 11, "opacity": 0.75}
 
 
 class Plot:
@@ -31,11 +35,17 @@ class Plot:
         colour_bar: Axis | None = None,
         palette: Sequence[str] = SEQUENTIAL,
     ) -> None:
-        self.x, self.y, self.title, self.width, self.height = x, y, title, width, height
-        self.colour_bar, self.palette = colour_bar, palette
-        self.top, self.bottom = 28 if title else 10, height - 40
-        self._y_marks = y.marks(max(int(self.bottom - self.top) // 36, 2))
-        self.left, self.right = max(52, 26 + _widest(self._y_marks)), width - 16
+        self.x, self.y = x, y
+        self.width, self.height = width, height
+        self.title = title
+        self.colour_bar = colour_bar
+        self.palette = palette
+        # The edges of the frame leave room for the title, the ticks and the labels.
+        self.top = 28 if title else 10
+        self.bottom = height - 40
+        self._y_marks = y.marks(max(int(self.bottom - self.top) // Y_TICK_GAP, 2))
+        self.left = max(52, 26 + _widest(self._y_marks))
+        self.right = width - 16
         if colour_bar:
             self.right -= max(58, 28 + _widest(colour_bar.marks(4)))
         self._marks: list[str] = []
@@ -103,7 +113,8 @@ class Plot:
             self.add(dots(spots[known], outline, radius + 1))
         for paint in dict.fromkeys(paints.tolist()):
             self.add(dots(spots[known & (paints == paint)], paint, radius))
-        key, size = np.array([[9.0, 0]]), min(max(radius, 3), 5)
+        key = np.array([[9.0, 0]])
+        size = min(max(radius, 3), 5)
         rim = dots(key, outline, size + 1) if outline else ""
         self._legend[label] = rim + dots(key, colour if isinstance(colour, str) else INK, size)
 
@@ -132,7 +143,8 @@ class Plot:
         opacity: float = 1,
     ) -> None:
         """Filled rectangles from (x1, y1) to (x2, y2): one, or an array of them."""
-        (left, foot), (right, head) = self.pixels(x1, y1), self.pixels(x2, y2)
+        left, foot = self.pixels(x1, y1)
+        right, head = self.pixels(x2, y2)
         corners = np.column_stack(np.broadcast_arrays(left, foot, right, head, left))
         corners = corners[np.isfinite(corners).all(axis=1)]
         path = "M%.1f %.1fH%.1fV%.1fH%.1fz" * len(corners) % tuple(corners.ravel().tolist())
@@ -182,68 +194,70 @@ class Plot:
 
     def _draw_axes(self) -> str:
         left, top, width, height = self.frame
-        x_marks = self.x.marks(max(int(width) // 64, 2))
-        if self.x.ticks is None:  # leave out some numbers if they would touch
-            every = int(len(x_marks) * _widest(x_marks) / width) + 1
-            x_marks = dict([*x_marks.items()][every // 2 :: every])
-        across, down = (places.tolist() for places in self.pixels([*x_marks], [*self._y_marks]))
-        grid = [f"M{x:.1f} {top}v{height + 4}" for x in across]
-        grid += [f"M{left - 4:.1f} {y:.1f}h{width + 4:.1f}" for y in down]
-        ticks = [  # a long number at the far end moves in, so that it is not cut off
-            text(min(x, self.width - LETTER_WIDTH * len(w) / 2), self.bottom + 13, w)
-            for x, w in zip(across, x_marks.values(), strict=True)
-        ]
-        ticks += [
-            text(left - 7, y, w, "end") for y, w in zip(down, self._y_marks.values(), strict=True)
-        ]
+        x_marks = self._x_marks()
+        across, down = self.pixels(list(x_marks), list(self._y_marks))
+        grid = ""
+        ticks = ""
+        for x, words in zip(across.tolist(), x_marks.values(), strict=True):
+            grid += f"M{x:.1f} {top}v{height + 4}"
+            furthest = self.width - LETTER_WIDTH * len(words) / 2  # or it would be cut off
+            ticks += text(min(x, furthest), self.bottom + 13, words)
+        for y, words in zip(down.tolist(), self._y_marks.values(), strict=True):
+            grid += f"M{left - 4:.1f} {y:.1f}h{width + 4:.1f}"
+            ticks += text(left - 7, y, words, "end")
+        corner = f"M{left:g} {top}V{self.bottom}h{width:g}"
+        title = shorten(self.title, self.width - left)
         return (
-            tag("path", d="".join(grid), stroke=INK, opacity=0.1)
-            + tag(
-                "path",
-                d=f"M{left:g} {top}V{self.bottom}h{width:g}",
-                stroke=INK,
-                fill="none",
-                opacity=0.45,
-            )
-            + tag("g", "".join(ticks), font_size=11, opacity=0.75)
+            tag("path", d=grid, stroke=INK, opacity=0.1)
+            + tag("path", d=corner, stroke=INK, fill="none", opacity=0.45)
+            + tag("g", ticks, **TICK_LOOK)
             + text(left + width / 2, self.bottom + 30, shorten(self.x.label, width + 30))
             + self._sideways(9, self.y.label)
-            + text(
-                left,
-                12,
-                shorten(self.title, self.width - left),
-                "start",
-                font_weight=600,
-                font_size=13,
-            )
+            + text(left, 12, title, "start", font_weight=600, font_size=13)
         )
+
+    def _x_marks(self) -> Mapping[float, str]:
+        """The marks along the x axis. Numbers that would touch are thinned out."""
+        width = self.right - self.left
+        marks = self.x.marks(max(int(width) // X_TICK_GAP, 2))
+        if self.x.ticks is not None:
+            return marks
+        every = int(len(marks) * _widest(marks) / width) + 1
+        return dict(list(marks.items())[every // 2 :: every])
 
     def _sideways(self, x: float, words: str) -> str:
         turn = f"translate({x:g} {(self.top + self.bottom) / 2:g}) rotate(-90)"
         return text(0, 0, shorten(words, self.height - 20), transform=turn)
 
     def _draw_colour_bar(self) -> str:
-        if (scale := self.colour_bar) is None:
+        scale = self.colour_bar
+        if scale is None:
             return ""
-        x, height = self.right + 8, self.bottom - self.top
+        x = self.right + 8
+        height = self.bottom - self.top
         ramp = np.linspace(0, 1, 64)[:, None]
         shapes = raster(ramp, Axis("", 0, 1), self.palette, (x, self.top, 10, height))
         for value, words in scale.marks(4).items():
             y = self.bottom - height * float(scale.share(value))
-            shapes += text(x + 14, y, words, "start", font_size=11, opacity=0.75)
+            shapes += text(x + 14, y, words, "start", **TICK_LOOK)
         return shapes + self._sideways(self.width - 12, scale.label)
 
     def _draw_legend(self) -> tuple[str, float]:
-        shapes, x, rows = "", np.inf, 0
+        """The legend, wrapped into rows, and its height."""
+        shapes = ""
+        rows = 0
+        x = self.left
         for label, key in self._legend.items():
-            if label:
-                words = shorten(label, self.width - self.left - 24)
-                length = 23 + LETTER_WIDTH * len(words)
-                if x + length > self.width:
-                    x, rows = self.left, rows + 1
-                place = f"translate({x:g} {self.height + LINE_HEIGHT * rows - 7:g})"
-                shapes += tag("g", key + text(23, 0, words, "start"), transform=place)
-                x += length + 8
+            if not label:
+                continue
+            words = shorten(label, self.width - self.left - KEY_WIDTH - 1)
+            length = KEY_WIDTH + LETTER_WIDTH * len(words)
+            if rows == 0 or x + length > self.width:
+                rows += 1
+                x = self.left
+            place = f"translate({x:g} {self.height + LINE_HEIGHT * rows - 7:g})"
+            shapes += tag("g", key + text(KEY_WIDTH, 0, words, "start"), transform=place)
+            x += length + 8
         return shapes, LINE_HEIGHT * rows + 2
 
 
@@ -252,6 +266,7 @@ def _widest(marks: Mapping[float, str]) -> float:
 
 
 def _path(x: Array, y: Array) -> str:
+    """SVG path data through the points. After a gap, "M" starts a new stroke."""
     known = np.isfinite(x) & np.isfinite(y)
     joined = np.append(False, known[:-1])[known].tolist()
     pattern = "".join([" %.1f %.1f" if follows else "M%.1f %.1f" for follows in joined])
@@ -263,7 +278,8 @@ def _thinned(x: Array, y: Array) -> tuple[Array, Array]:
     if len(x) < 1000 or not (x[1:] >= x[:-1]).all():
         return x, y
     starts = np.flatnonzero(np.diff(np.floor(x), prepend=-np.inf))
-    lowest, highest = np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)
+    lowest = np.fmin.reduceat(y, starts)
+    highest = np.fmax.reduceat(y, starts)
     rising = y[starts] - lowest < highest - y[starts]
     ends = np.where(rising, [lowest, highest], [highest, lowest])
     return x[starts].repeat(2), ends.T.ravel()

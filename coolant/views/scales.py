@@ -18,6 +18,7 @@ from coolant.views.style import SEQUENTIAL
 from coolant.views.svg import tag
 
 SHADES = 255  # the one index left over is for missing values
+LARGEST_POWER = 308  # of ten, that a float can hold
 
 
 @dataclass(frozen=True)
@@ -35,17 +36,21 @@ class Axis:
         """An axis that holds all the finite `values`, with a margin at each end."""
         every = np.concatenate([np.ravel(part) for part in values]).astype(float)
         every = every[np.isfinite(every)]
-        every = np.log10(every[every > 0]) if log else every
-        low, high = (every.min(), every.max()) if every.size else (0.0, 1.0)
+        if log:
+            every = np.log10(every[every > 0])
+        low, high = (float(every.min()), float(every.max())) if every.size else (0.0, 1.0)
         margin = pad * (high - low) if high > low else max(abs(low) / 10, 0.5)
-        low, high = float(low - margin), float(high + margin)
-        return cls(label, 10**low, 10 ** min(high, 308), True) if log else cls(label, low, high)
+        if log:
+            return cls(label, 10 ** (low - margin), 10 ** min(high + margin, LARGEST_POWER), True)
+        return cls(label, low - margin, high + margin)
 
     def share(self, values: ArrayLike) -> Array:
         """How far along each value lies: 0 at `low` and 1 at `high`."""
-        places, low, high = np.asarray(values, dtype=float), self.low, self.high
+        places = np.asarray(values, dtype=float)
+        low, high = self.low, self.high
         if self.log:
-            places, low, high = np.log(np.maximum(places, 1e-300)), math.log(low), math.log(high)
+            places = np.log(np.maximum(places, 10.0**-LARGEST_POWER))
+            low, high = math.log(low), math.log(high)
         return (places - low) / (high - low or 1)
 
     def marks(self, most: int) -> Mapping[float, str]:
@@ -53,24 +58,30 @@ class Axis:
         if self.ticks is not None:
             return self.ticks
         low, high = sorted((self.low, self.high))
-        if self.log and high > 4 * low:
-            first, last = math.floor(math.log10(low)), math.floor(math.log10(high))
-            decades = math.log10(high) - math.log10(low)
-            powers = range(first, last + 1, math.ceil(decades / most / 1.6))
-            steps = (1, 2, 5) if 3 * decades <= most else (1, 3) if 2 * decades <= most else (1,)
-            values = [step * 10.0**power for power in powers for step in steps]
-            return {value: _tick(value) for value in values if low <= value <= high}
-        rough = (high - low) / most or 1
-        unit = 10.0 ** math.floor(math.log10(rough))
-        step = unit * next(size for size in (1, 2, 5, 10, 20) if size * unit >= 0.8 * rough)
-        counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        if len(counts) < 3 and high > low and most < 6:
-            return self.marks(most + 1)
-        return {count * step: _tick(count * step) for count in counts}
+        is_wide_log = self.log and high > 4 * low  # a narrow one looks linear
+        values = _powers(low, high, most) if is_wide_log else _multiples(low, high, most)
+        return {value: number(value, 9).replace("-", "−") for value in values}
 
 
-def _tick(value: float) -> str:
-    return number(value, 9).replace("-", "−")
+def _powers(low: float, high: float, most: int) -> list[float]:
+    """Powers of ten: every second or third if they are many, with steps between if they are few."""
+    decades = math.log10(high) - math.log10(low)
+    stride = math.ceil(decades / most / 1.6)
+    powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1, stride)
+    steps = next((steps for steps in [(1, 2, 5), (1, 3)] if len(steps) * decades <= most), (1,))
+    values = [step * 10.0**power for power in powers for step in steps]
+    return [value for value in values if low <= value <= high]
+
+
+def _multiples(low: float, high: float, most: int) -> list[float]:
+    """Multiples of a round step, and at least three of them."""
+    rough = (high - low) / most or 1
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = unit * next(size for size in (1, 2, 5, 10, 20) if size * unit >= 0.8 * rough)
+    counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    if len(counts) < 3 and high > low and most < 6:
+        return _multiples(low, high, most + 1)
+    return [count * step for count in counts]
 
 
 def colours(values: ArrayLike, scale: Axis, palette: Sequence[str] = SEQUENTIAL) -> list[str]:
@@ -91,9 +102,13 @@ def raster(
 ) -> str:
     """A grid of values as one image in `box` (x, y, width, height). Row 0 is at the bottom."""
     png = _png(_indices(values, scale)[::-1], _shades(tuple(palette)))
+    x, y, width, height = box
     return tag(
         "image",
-        **dict(zip(("x", "y", "width", "height"), box, strict=True)),
+        x=x,
+        y=y,
+        width=width,
+        height=height,
         preserveAspectRatio="none",
         style=None if smooth else "image-rendering:pixelated",
         href=f"data:image/png;base64,{b64encode(png).decode()}",
@@ -121,6 +136,7 @@ def _indices(values: ArrayLike, scale: Axis) -> NDArray[np.uint8]:
 
 @cache
 def _shades(palette: tuple[str, ...]) -> NDArray[np.uint8]:
+    """A row of red, green and blue for each index, blended between the palette's colours."""
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in palette])
     places = np.arange(SHADES + 1) / (SHADES - 1) * (len(stops) - 1)
     channels = [np.interp(places, range(len(stops)), channel) for channel in stops.T]

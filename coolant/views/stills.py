@@ -30,9 +30,10 @@ def figure(fig: "Figure", alt: str) -> Output:
         raise ValueError("alt is empty. Say in a sentence what the figure shows.")
     _tidy(fig)
     _ink_for_both_themes(fig)
-    full, compact = BytesIO(), BytesIO()
+    full = BytesIO()
     fig.savefig(full, format="png", dpi=PIXELS_PER_INCH * SHARPNESS, transparent=True)
     pyplot.close(fig)
+    compact = BytesIO()
     Image.open(full).quantize(256).save(compact, "png")
     image = image_tag(compact.getvalue(), "image/png", alt, fig.get_figwidth() * PIXELS_PER_INCH)
     return Output(scrolling(image), f"Figure: {alt}")
@@ -48,7 +49,8 @@ def _tidy(fig: "Figure") -> None:
             axes.spines["top"].set_visible(False)
             axes.spines["right"].set_visible(twinned)
         axes.set_axisbelow(True)
-        if legend := axes.get_legend():
+        legend = axes.get_legend()
+        if legend:
             legend.get_frame().set(linewidth=0, facecolor="none", alpha=None)
     if fig.get_layout_engine() is None:
         has_colour_bar = any(axes.get_label() == "<colorbar>" for axes in fig.axes)

@@ -16,7 +16,8 @@ _THEMES = (
     "<style>:root{color:#212121;background:#fff}"
     "@media(prefers-color-scheme:dark){:root{color:#e6e6e6;background:#111}}</style>"
 )
-_SCROLLING, _WRAPPING = "overflow-x:auto", "display:flex;flex-wrap:wrap"
+_SCROLLING = "overflow-x:auto"
+_WRAPPING = "display:flex;flex-wrap:wrap"
 # XML refuses these characters even when they are escaped.
 _UNPRINTABLE = dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ")
 
@@ -30,8 +31,10 @@ def plain(words: object) -> str:
 def shorten(words: str, pixels: float) -> str:
     """Cut `words` to about this width. The end stays: it often holds a unit or a number."""
     letters = max(int(pixels / LETTER_WIDTH), 2)
-    head, tail = letters - 1 - letters // 3, len(words) - letters // 3
-    return words if len(words) <= letters else f"{words[:head]}…{words[tail:]}"
+    if len(words) <= letters:
+        return words
+    tail = letters // 3
+    return f"{words[: letters - 1 - tail]}…{words[len(words) - tail :]}"
 
 
 def tag(name: str, inner: str = "", /, **attributes: Any) -> str:
@@ -123,23 +126,25 @@ def scrolling(html: str) -> str:
 
 def beside(*pictures: Picture, gap: float = 0, alt: str = "") -> Picture:
     """Pictures from left to right."""
-    shapes, x = [], 0.0
+    shapes = ""
+    x = 0.0
     for picture in pictures:
-        shapes.append(picture.at(x, 0))
+        shapes += picture.at(x, 0)
         x += picture.width + gap
     height = max(picture.height for picture in pictures)
-    return Picture("".join(shapes), x - gap, height, alt or _all_alts(pictures), (pictures,))
+    return Picture(shapes, x - gap, height, alt or _all_alts(pictures), (pictures,))
 
 
 def above(*pictures: Picture, gap: float = 0, alt: str = "") -> Picture:
     """Pictures from top to bottom."""
-    shapes, y = [], 0.0
+    shapes = ""
+    y = 0.0
     for picture in pictures:
-        shapes.append(picture.at(0, y))
+        shapes += picture.at(0, y)
         y += picture.height + gap
     width = max(picture.width for picture in pictures)
     rows = tuple((picture,) for picture in pictures)
-    return Picture("".join(shapes), width, y - gap, alt or _all_alts(pictures), rows)
+    return Picture(shapes, width, y - gap, alt or _all_alts(pictures), rows)
 
 
 def _fitting(width: float) -> str:

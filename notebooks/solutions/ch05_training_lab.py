@@ -83,6 +83,10 @@ def _probe_losses(answer: Function) -> None:
         "That is a leak. Only the training set may decide the scaling and the updates.",
     )
     require(
+        not np.allclose(first[:, 1], second[:, 1]),
+        "your validation MSE stays the same when the validation set changes.",
+    )
+    require(
         np.allclose((first[:, 1] + second[:, 1]) / 2, whole[:, 1]),
         "the network learns, but a validation row's error depends on the other validation rows. "
         "Scale them with the training set's μ and σ, not with their own.",

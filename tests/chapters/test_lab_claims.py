@@ -2,8 +2,12 @@
 
 import nbformat
 import numpy as np
+import pytest
+from coolant.solutions.ch05_training_lab import train_network
 
 import coolant
+from coolant.exercises.judge import judge
+from coolant.exercises.source import edited
 from coolant.views.markup import as_html
 from tests import ROOT
 
@@ -44,6 +48,30 @@ def test_the_noisy_runs_of_the_overfitting_figure_never_oscillate():
     for seed in range(2):
         run = coolant.experiment(noisy, hidden=2, learning_rate=0.07, epochs=10_000, seed=seed)
         assert np.diff(run.losses[:, 0]).max() < 0
+
+
+def test_unscaled_inputs_saturate_every_neuron_of_the_broken_program():
+    (activations,) = (
+        coolant.Network(3, [6]).randomise(42).activations(coolant.lesson_data().train.x)
+    )
+    assert np.abs(activations).min() > 0.99
+    assert np.ptp(activations, axis=0).max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("edits", "status"),
+    [
+        (["x.std(axis=0) -> x.std(axis=0, ddof=1)"], "passed"),
+        (["x.mean(axis=0), x.std(axis=0) -> 0, x.max(axis=0)"], "passed"),
+        (["x.mean(axis=0), x.std(axis=0) -> x.mean(), x.std()"], "not right yet"),
+        ([*train_network.bug, "0.03 -> 0.001"], "not right yet"),
+        ([*train_network.bug, "[6] -> [24]"], "not right yet"),
+        ([*train_network.bug, "y.std() -> (100 * y.std())"], "not right yet"),
+        (["[loss, validation_loss] -> [loss, loss]"], "not right yet"),
+    ],
+)
+def test_other_ways_to_mend_the_broken_program(edits, status):
+    assert judge(train_network, edited(train_network.solution, edits)).status == status
 
 
 def test_the_report_has_your_network_only_if_you_chose_one_and_it_stays(monkeypatch, tmp_path):
