@@ -31,6 +31,8 @@ class WorstRow(NamedTuple):
     actual: float
     predicted: float
     share: float
+    has_gap: bool
+    """Whether one of its inputs was imputed."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,18 +94,30 @@ def worst_rows(part: str, rows: Rows, predicted: Array) -> list[WorstRow]:
         return []
     worst = worst[: np.argmax(np.cumsum(shares) > 0.5) + 1]
     labels = worst if rows.index is None else rows.index[worst]
-    columns = (labels, rows.y[worst], predicted[worst], shares[: len(worst)])
+    has_gap = (
+        np.zeros(len(worst), bool) if rows.missing is None else rows.missing[worst].any(axis=1)
+    )
+    columns = (labels, rows.y[worst], predicted[worst], shares[: len(worst)], has_gap)
     return [WorstRow(part, *row) for row in zip(*(each.tolist() for each in columns), strict=True)]
 
 
 def _name_worst_rows(name: str, rows: list[WorstRow]) -> str:
     share = sum(row.share for row in rows)
     subject = "One row makes" if len(rows) == 1 else f"{len(rows)} rows make"
-    each = [f"row {row.label} is {row.actual:.6g}, predicted {row.predicted:.3g}" for row in rows]
+    each = []
+    for row in rows:
+        gap = " with a gap in its inputs" if row.has_gap else ""
+        each.append(
+            f"row {row.label} is {row.actual:.6g}, predicted {_rounded(row.predicted):g}{gap}"
+        )
     return (
         f"{subject} {share:.0%} of the squared error of the {name} set: {'; '.join(each)}. "
         "Check the source. Correct a mistake, but keep a true value."
     )
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.3g}")  # as a float again, so that 12300 is not printed as 1.23e+04
 
 
 def aligned(cells: list[list[str]]) -> str:

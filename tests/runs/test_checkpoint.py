@@ -332,3 +332,37 @@ def test_a_version_2_fit_still_predicts_and_reports():
 def test_a_version_2_run_split_by_time_still_knows_the_period_it_trained_on():
     run = coolant.load(FIXTURE.with_name("checkpoint-v2-by-time.npz"))
     assert run.periods.tolist() == [[0, 143]]
+
+
+def version_3_table():
+    return coolant.read_table(FIXTURES / "checkpoint-v3-rows.csv")
+
+
+def test_a_version_2_run_on_a_file_with_codes_and_gaps_resumes_after_the_upgrade_step():
+    run, table = coolant.load(FIXTURES / "checkpoint-v2-codes.npz"), version_3_table()
+
+    def rows(**answers):
+        return coolant.split(table, ["load", "grade"], "fuel", time="date", warn=False, **answers)
+
+    assert run.predict([[500, "2.50"]]) == pytest.approx(14.46992682)
+    with pytest.raises(ValueError, match='gaps="drop"'):
+        run.resume(5, rows(missing=[-200]))
+    with pytest.raises(ValueError, match="same values taken as missing"):
+        run.resume(5, rows(keep=[-200], gaps="drop"))
+    further = run.resume(5, rows(missing=[-200], gaps="drop"))
+    assert further.losses[-1, 0] == pytest.approx(0.3188083837)
+    # As it always did, it predicts nothing for a gap. The answer about -200 now stays with it.
+    predicted = coolant.predict_table(further, table.loc[[3, 4, 9, 12]])
+    assert predicted["predicted fuel"].isna().tolist() == [False, True, True, True]
+
+
+def test_version_3_files_still_predict_report_and_resume():
+    inputs, row = ["date", "load", "grade"], [["2024-06-01", -200, "2.50"]]
+    data = coolant.split(version_3_table(), inputs, "fuel", time="date", missing=[-200])
+    model = coolant.load(FIXTURES / "checkpoint-v3-fit.npz")
+    assert model.predict(row) == pytest.approx(19.08938059)
+    assert model.interval(row)[1] == pytest.approx(19.79854851)
+    assert model.test_report(data).rmse == pytest.approx(0.83695098)
+    run = coolant.load(FIXTURES / "checkpoint-v3.npz")
+    assert run.predict(row) == pytest.approx(17.54761634)
+    assert run.resume(3, data).losses[-1, 0] == pytest.approx(0.0933998326)

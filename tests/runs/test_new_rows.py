@@ -169,3 +169,22 @@ def test_the_stored_hash_is_the_documented_one():
         expected = (expected + ((bits + 2**19) >> 20) + 1) * 0x9E3779B97F4A7C15 % 2**64
         expected ^= expected >> 32
     assert seen_rows.hashes(Data(("a", "b"), "y", rows, rows, rows), "train") == [expected]
+
+
+def test_rows_with_gaps_are_known_although_the_new_table_has_other_medians(tmp_path):
+    table = TABLE.assign(inlet_c=TABLE["inlet_c"].mask((TABLE.index % 3 == 0) & (TABLE.index < 60)))
+    run = reloaded(coolant.experiment(first(100, table), epochs=2), tmp_path / "run.npz")
+    further = run.resume(2, first(500, table), new_rows=True)
+    held = [*further.data.validation.index, *further.data.test.index]
+    assert not set(held) & set(first(100, table).train.index)
+    for rows in (further.data.train, further.data.test):
+        np.testing.assert_array_equal(rows.x, run.encoding.encode(table.loc[rows.index]))
+
+
+def test_by_time_and_group_no_trained_group_or_period_is_held_out():
+    table = TABLE.assign(day=TABLE.index, ship=TABLE.index % 5 + TABLE.index // 100 * 5)
+    run = coolant.experiment(coolant.split(table[:420], INPUTS, TARGET, time="day"), epochs=1)
+    both = coolant.split(table[100:], INPUTS, TARGET, time="day", group="ship")
+    data = run.resume(1, both, new_rows=True).data
+    assert data.train.time.max() < data.validation.time.min()
+    assert not set(data.train.group) & {*data.validation.group, *data.test.group}

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.impute import SimpleImputer
 
 from coolant import generate, read_table, split
 from coolant.tables.export import rows_with_split
@@ -128,3 +129,81 @@ def test_too_many_rows_are_refused():
     table = generate(5).iloc[np.zeros(2_000_001, int), :2]
     with pytest.raises(ValueError, match="past the limit"):
         split(table, ["heat_load_kw"], "flow_kg_s")
+
+
+def test_a_gap_is_imputed_from_the_training_set_alone_as_scikit_learn_does_it():
+    table = random_table(6, 200)
+    table["a"] = table["a"].mask(table["y"] > 0.5)
+    table.loc[3, "y"] = np.nan
+    data = split(table, ["a"], "y", warn=False)
+    assert data.left_out.to_numpy().tolist() == [[3, "missing y"]]
+    assert data.columns == ("a", "a is missing")
+    imputer = SimpleImputer(strategy="median", add_indicator=True)
+    imputer.fit(table.loc[data.train.index, ["a"]])
+    for rows in (data.train, data.validation, data.test):
+        np.testing.assert_allclose(rows.x, imputer.transform(table.loc[rows.index, ["a"]]))
+
+
+def test_a_missing_category_is_a_category_and_exports_keep_every_gap_a_gap():
+    table = random_table(7).assign(step=range(60))
+    table.loc[[2, 59], "ship"] = None
+    table.loc[58, "a"] = np.nan  # only in the test set, so it has no indicator
+    table.loc[4, "when"] = pd.NaT
+    data = split(table, ["ship", "a", "when"], "y", time="step")
+    assert "a is missing" not in data.columns and data.columns[7] == "ship is missing"
+    assert data.train.x[2, :8].tolist() == data.test.x[-1, :8].tolist() == [0] * 7 + [1]
+    exported = rows_with_split(data)
+    for name in data.inputs:
+        assert exported[name].isna().equals(table[name].isna())
+        assert exported[name].dropna().tolist() == table[name].dropna().tolist()
+
+
+@pytest.mark.parametrize(
+    ("step", "rows", "cycles"),
+    [
+        ("h", 30, ()),
+        ("h", 60, ("day",)),
+        ("h", 400, ("week", "day")),
+        ("D", 500, ("week",)),
+        ("D", 700, ("year", "week")),
+        ("MS", 40, ("year",)),
+        ("YS", 40, ()),
+    ],
+)
+def test_a_date_gives_a_trend_and_the_cycles_that_the_training_set_shows(step, rows, cycles):
+    dates = pd.date_range("1990-03-01", periods=rows, freq=step)
+    data = split(random_table(0, rows).assign(when=dates), ["when"], "y", time="when")
+    assert data.encoding.inputs[0].cycles == cycles and len(data.columns) == 1 + 2 * len(cycles)
+    tested = dates[data.test.index]
+    np.testing.assert_allclose(data.test.x[:, 0], tested.to_julian_date() - 2440587.5)
+    if "day" in cycles:
+        np.testing.assert_allclose(data.test.x[:, -1], np.cos(tested.hour * np.pi / 12), atol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_by_time_and_group_holds_out_later_rows_of_other_groups(seed):
+    table = random_table(seed, 300)
+    if seed % 2:  # ships join the fleet and leave it
+        table["ship"] = table["ship"] + table["when"].dt.strftime("%m")
+    data = split(table, ["a"], "y", time="when", group="ship", seed=seed)
+    train, validation, test = parts(table, data)
+    assert train["when"].max() < validation["when"].min()
+    assert validation["when"].max() < test["when"].min()
+    ships = [set(part["ship"]) for part in (train, validation, test)]
+    assert sum(map(len, ships)) == len(set.union(*ships))
+    listed = [*train.index, *validation.index, *test.index, *data.left_out["row"]]
+    assert sorted(listed) == list(table.index) and len(train) > 90
+    assert data.left_out["reason"].str.startswith("kept apart").all()
+
+
+def test_answers_reach_the_rows_the_groups_and_the_list_of_those_left_out():
+    table = random_table(8, 200)
+    table.loc[5, "y"] = np.nan
+    pasted = pd.concat([table] * 3, ignore_index=True)
+    with pytest.raises(ValueError, match="copies"):
+        split(pasted, ["a", "b"], "y")
+    data = split(pasted, ["a", "b"], "y", drop=["copies"], warn=False)
+    assert data.fingerprint == split(table, ["a", "b"], "y", warn=False).fingerprint
+    assert data.left_out["row"].tolist() == [5, *range(200, 600)]
+    data = split(table, ["a"], "y", group="ship", missing=["G"], warn=False)
+    assert set(data.left_out["row"]) == {5, *table.index[table["ship"] == "G"]}
