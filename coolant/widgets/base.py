@@ -15,6 +15,7 @@ from coolant.widgets.runner import Runner, tie_to_cell
 STYLE = files("coolant.widgets").joinpath("style.css").read_text(encoding="utf-8")
 SCRIPT = files("coolant.widgets").joinpath("name_sliders.js").read_text(encoding="utf-8")
 VIEW = "application/vnd.jupyter.widget-view+json"
+# In a reopened notebook, this hides the "model not found" that stands above a saved picture.
 HIDE_DEAD_WIDGET = (
     ".jp-OutputArea-child:has(> .lm-Panel):has(+ * .coolant-still):not(:has(.coolant))"
     "{display:none}"
@@ -27,7 +28,6 @@ class Panel(VBox):
     A subclass makes its controls, calls `lay_out`, and defines `still` and `summary`.
     """
 
-    javascript = SCRIPT
     saved_note = (
         "This is a saved picture of the widget as it opened, before any control was moved. "
         "To use the controls, run this cell."
@@ -90,7 +90,7 @@ class Panel(VBox):
         if self.runner.asked_to:  # its cell is being run again, and shows this same widget
             self.runner.cancel()
         tie_to_cell(self)
-        live = f"<style>{HIDE_DEAD_WIDGET}</style><script>{self.javascript}</script>"
+        live = f"<style>{HIDE_DEAD_WIDGET}</style><script>{SCRIPT}</script>"
         switch = f'<span data-of="{self.model_id}">{live}</span>'
         note = f'<p class="coolant-asleep"><i>{self.saved_note}</i></p>'
         still = f'{switch}<div class="coolant-still">{note}{self._repr_html_()}</div>'

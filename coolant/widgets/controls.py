@@ -101,23 +101,3 @@ class Screen(HTML):
     def draw(self, picture: Picture) -> None:
         """Replace the picture in place, without a flicker."""
         self.picture, self.value = picture, picture.svg
-
-
-class Outdated(HTML):
-    """A warning that shows while `controls` differ from what they were at the last `mark()`."""
-
-    def __init__(self, *controls: Widget, remedy: str = "Press Train to use them.") -> None:
-        super().__init__()
-        self._controls, self._remedy = controls, remedy
-        self.mark()
-        for control in controls:
-            control.observe(self._warn, "value")
-
-    def mark(self) -> None:
-        """Call this when a run starts from the controls as they are now."""
-        self._marked, self.value = [control.value for control in self._controls], ""
-
-    def _warn(self, _: object) -> None:
-        changed = [control.value for control in self._controls] != self._marked
-        words = f"The settings have changed since this run. {self._remedy}"
-        self.value = notice(words, "warning") if changed else ""

@@ -33,16 +33,16 @@ def advancing(
     It yields the progress and, a few times a second, the frame that `draw()` returns.
     If the work is one of several, say which `part` it is, from 0, `of` how many.
     """
-    next_frame = perf_counter() + REDRAW
+    frame_is_due = _timer(REDRAW)
     while not work.finished:
         work.advance(_timer(SLICE))
         if work.finished:
             return
         done = work.done if hasattr(work, "done") else work.epoch / work.settings.epochs
         yield (part + done) / of
-        if draw and perf_counter() > next_frame:
+        if draw and frame_is_due():
             yield draw()
-            next_frame = perf_counter() + REDRAW
+            frame_is_due = _timer(REDRAW)
 
 
 class Runner(HBox):
@@ -60,29 +60,14 @@ class Runner(HBox):
         self._on_cancel: Callable[[], object] | None = None
         self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None  # the loop alone would not keep it alive
-        self._frame_end = 0.0
-        self._slice_end = self._next_frame = float("inf")
-        self._pause = 0.0
+        self._frame_end = 0.0  # the moment until which the next frame stays on the screen
 
     @property
     def busy(self) -> bool:
         """Whether a job is under way."""
         return self._job is not None
 
-    def due(self) -> bool:
-        """Whether the job should yield now."""
-        return perf_counter() > self._slice_end
-
-    def frame_due(self) -> bool:
-        """True a few times a second: the moments at which to draw a job's progress."""
-        if perf_counter() < self._next_frame:
-            return False
-        self._next_frame = perf_counter() + REDRAW
-        return True
-
-    def start(
-        self, job: Job, on_cancel: Callable[[], object] | None = None, pause: float = 0
-    ) -> None:
+    def start(self, job: Job, on_cancel: Callable[[], object] | None = None) -> None:
         """Drop the job under way and begin this one.
 
         Called from a cell or a script, it returns only when the job is done.
@@ -91,12 +76,9 @@ class Runner(HBox):
         self._job = job
         self._on_cancel = on_cancel
         self.asked_to = None
-        self._pause = pause
         if not in_callback():
-            self._slice_end = self._next_frame = float("inf")
             self._finish(job)
             return
-        self._next_frame = perf_counter() + REDRAW
         self._frame_end = perf_counter() + SHORTEST_FRAME
         wait = self._work(job, FIRST_SLICE)
         if self._job is job:
@@ -148,7 +130,7 @@ class Runner(HBox):
 
     def _work(self, job: Job, seconds: float) -> float:
         """Work for about so long, or until the next frame. Return how long to wait after it."""
-        self._slice_end = perf_counter() + seconds
+        time_is_up = _timer(seconds)
         try:
             for step in job:
                 if not isinstance(step, Real):
@@ -156,8 +138,8 @@ class Runner(HBox):
                     self._frame_end = perf_counter() + wait + SHORTEST_FRAME
                     return wait
                 self.bar.value = round(float(step), 2)
-                if self._pause or self.due():
-                    return self._pause or CLICK_TIME
+                if time_is_up():
+                    return CLICK_TIME
         except KeyboardInterrupt:
             self.cancel()
         except Exception as error:
@@ -169,7 +151,8 @@ class Runner(HBox):
 
 def tie_to_cell(widget: Widget) -> None:
     """End the jobs in `widget` when its cell is run again, or Jupyter's stop button is pressed."""
-    if cell := _request().get("metadata", {}).get("cellId"):
+    cell = _request().get("metadata", {}).get("cellId")
+    if cell:
         shell: Any = get_ipython()
         shell.events.register("pre_run_cell", _stop_replaced)
         # Between cells a kernel ignores the stop button. This is the handler that it goes back to.

@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from coolant.views.markup import as_html
 from coolant.views.svg import Picture
 from coolant.widgets import base
 from coolant.widgets.base import Panel
-from coolant.widgets.controls import Outdated, slider
+from coolant.widgets.controls import slider
 
 
 def in_loop(story):
@@ -26,14 +27,14 @@ def counting(log, name, steps):
     try:
         for step in range(steps):
             log.append(name)
-            yield step / steps
+            yield "a frame"
     finally:
         log.append(f"{name} closed")
 
 
 class Sample(Panel):
-    def still(self):
-        return Picture("", 10, 10, "Nothing.")
+    def _repr_html_(self):
+        return as_html(Picture("", 10, 10, "Nothing."), self.summary())
 
     def summary(self):
         return "a < b\n0.031"
@@ -46,7 +47,7 @@ def test_a_widget_is_followed_by_its_picture_and_key_numbers(monkeypatch):
     live, stored = shown
     assert [*live] == ["application/vnd.jupyter.widget-view+json"]
     assert stored["text/plain"] == "a < b\n0.031"
-    for part in ('alt="Nothing."', "a &lt; b\n0.031", "run this cell"):
+    for part in ('alt="Nothing."', "a &lt; b\n0.031", "as it opened", "run this cell"):
         assert part in stored["text/html"]
 
 
@@ -69,7 +70,7 @@ def test_a_slider_takes_in_its_starting_value():
 
 def test_without_a_loop_a_job_runs_at_once_and_raises():
     log, runner = [], Sample().runner
-    runner.start(counting(log, "a", 2), pause=1000)
+    runner.start(counting(log, "a", 2))
     assert log == ["a", "a", "a closed"]
     with pytest.raises(ZeroDivisionError):
         runner.start(1 / n for n in (1, 0))
@@ -79,8 +80,8 @@ def test_without_a_loop_a_job_runs_at_once_and_raises():
 def test_the_newest_job_wins():
     async def story():
         log, runner = [], Sample().runner
-        runner.start(counting(log, "old", 99), lambda: log.append("cancelled"), pause=0.001)
-        runner.start(counting(log, "new", 3), pause=0.001)
+        runner.start(counting(log, "old", 99), lambda: log.append("cancelled"))
+        runner.start(counting(log, "new", 3))
         await until_idle(runner)
         assert log == ["old", "old closed", "new", "new", "new", "new closed"]
         assert runner.layout.visibility == "hidden"
@@ -103,7 +104,7 @@ def test_cancel_stops_a_job_that_would_never_end():
 def test_an_error_in_a_later_slice_shows_in_the_widget():
     async def story():
         panel = Sample()
-        panel.runner.start((1 / n for n in (2, 1, 0)), pause=0.001)
+        panel.runner.start((str(1 / n) for n in (2, 1, 0)))
         await until_idle(panel.runner)
         assert "ZeroDivisionError" in panel.problem.value
 
@@ -119,16 +120,3 @@ def test_an_interrupt_in_a_cell_cancels_the_job():
     with pytest.raises(KeyboardInterrupt):
         Sample().runner.start(interrupted(), lambda: log.append("cancelled"))
     assert log == ["cancelled"]
-
-
-def test_a_warning_shows_while_the_controls_differ_from_the_run():
-    control = slider("x", [0, 1, 2], 1)
-    warning = Outdated(control)
-    assert repr(warning).startswith("Outdated(")
-    control.value = 2
-    assert "changed since this run" in warning.value
-    warning.mark()
-    control.value = 1
-    assert warning.value
-    control.value = 2
-    assert not warning.value

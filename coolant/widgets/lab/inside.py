@@ -42,12 +42,13 @@ class Cut:
         return run.encoding.expand(values)
 
 
-def training_range(run: Run, k: int) -> Array:
+def training_range(run: Run, k: int) -> tuple[float, float]:
     """The lowest and the highest value of input number `k`. Categories count from 0."""
     each, columns = list(run.encoding.layout())[k]
     if each.levels:
-        return np.array([-0.5, len(each.levels) - 0.5])
-    return run.input_range[:, columns.start]
+        return -0.5, len(each.levels) - 0.5
+    lowest, highest = run.input_range[:, columns.start]
+    return lowest, highest
 
 
 def wide_axis(run: Run, k: int) -> Axis:
