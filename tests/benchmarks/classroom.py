@@ -53,7 +53,7 @@ class Learner:
             html = reply["content"].get("data", {}).get("state", {}).get("value")
             if reply["msg_type"] in ("error", "stream") or (widget == self.problem and html):
                 self.errors += 1
-            if widget == self.screen and "straight line, whose" in html:
+            if widget == self.screen and "linear regression, whose" in html:
                 return time.perf_counter() - start
 
     async def explore(self) -> list[float]:

@@ -70,7 +70,7 @@ def test_links_lead_to_notebooks(notebook):
 def test_the_test_rows_stay_sealed_before_chapter_06(notebook):
     for cell in cells(notebook, "code"):
         assert ".test_report(" not in cell.source
-        assert "lab(" not in cell.source or "test_report=False" in cell.source
+        assert "lab(" not in cell.source or re.search("test_report=False|simple=True", cell.source)
 
 
 def test_imports_only_public_names(notebook):

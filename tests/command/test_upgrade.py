@@ -264,7 +264,7 @@ def test_import_fills_empty_exercises_and_never_replaces_an_answer(released, cap
     cells = sources(chapter(released, "02"))
     (other,) = (place for place, source in enumerate(cells) if "on the site" in source)
     assert "# mine" in cells[other - 1] and cells[other].startswith("Your other answer")
-    assert any('return z * sigma\n\n\nexercises.check("unscale"' in source for source in cells)
+    assert cells[-1].endswith("return z * sigma"), "the answer to a retired exercise"
     assert "Kept your scale" in capsys.readouterr().out
 
 
@@ -301,6 +301,9 @@ def test_import_keeps_a_retired_answer_and_a_notebook_of_an_older_format(folder,
 def test_import_makes_the_course_and_keeps_passes(tmp_path):
     assert main(["import", str(FIXTURES / "answers-v1.json"), str(tmp_path / "new")]) == 0
     assert has_passed("scale", tmp_path / "new") and not has_passed("unscale", tmp_path / "new")
+    assert 'exercises.check("scale", scale)' in next(
+        source for source in sources(chapter(tmp_path / "new", "02")) if "on the site" in source
+    )
 
 
 @pytest.mark.parametrize("change", [{"version": 2}, {"answers": {"a": {"code": 1}}}, {"format": 0}])
