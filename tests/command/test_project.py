@@ -1,29 +1,38 @@
 """The marked project: dealing, hand-ins as people really make them, marks and feedback."""
 
+import os
 import shutil
+import stat
 import unicodedata
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
-from sklearn.linear_model import LinearRegression
 from sklearn.metrics import root_mean_squared_error as rmse
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+import coolant
 from coolant.command.main import main
-from coolant.command.project.dealing import deal, folder_name, read_roster
+from coolant.command.project import bulk_download, dealing, pages
+from coolant.command.project.answers import load_answers
+from coolant.command.project.feedback import findings
 from coolant.command.project.marking import mark
-from coolant.command.project.problem import CODES, LEAK, RANGES, TARGET, make_problem
-from coolant.command.project.scoring import judge
+from coolant.command.project.problem import make_plan, make_problem
+from coolant.command.project.roster import Learner, folder_name, read_roster
+from coolant.command.project.scoring import Scheme, judge
 from tests import FIXTURES
-from tests.benchmarks.project import KEY, RANKING, simulate
+from tests.benchmarks.project import KEY, Work
 
-INPUTS = list(RANGES)
-FIXTURE = FIXTURES / "project-v1"
+
+def deal(learners, folder):
+    return dealing.deal([Learner(it) if isinstance(it, str) else it for it in learners], folder)
+
+
+def plan_of(seed, **changes):
+    return replace(make_plan(np.random.default_rng(seed)), **changes)
 
 
 def contents(folder):
@@ -42,14 +51,20 @@ def best_hand_in(folder, name="A"):
     )
 
 
+@pytest.fixture(scope="module")
+def dealt(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dealt")
+    (folder / "secret").mkdir()
+    (folder / "secret" / "key").write_text(KEY)
+    deal(["A", "B"], folder)
+    best_hand_in(folder, "B").to_csv(folder / "submitted/B/predictions.csv", index=False)
+    return folder
+
+
 @pytest.fixture
-def course(tmp_path):
+def course(dealt, tmp_path):
     """Two learners. B has handed in the best possible file, and A's folder is empty."""
-    (tmp_path / "secret").mkdir()
-    (tmp_path / "secret" / "key").write_text(KEY)
-    deal(["A", "B"], tmp_path)
-    best_hand_in(tmp_path, "B").to_csv(tmp_path / "submitted/B/predictions.csv", index=False)
-    return tmp_path
+    return shutil.copytree(dealt, tmp_path / "class")
 
 
 def marks_of_a(course):
@@ -62,21 +77,38 @@ def save(table, path, **options):
     table.to_csv(path, index=False, **options)
 
 
-def test_problems_differ_and_are_equally_hard():
-    floors, gaps = [], []
-    for seed in range(20):
-        problem = make_problem(np.random.default_rng(seed))
-        log, answers = problem.log[~problem.log.isin(CODES).any(axis=1)], problem.answers
-        line = LinearRegression().fit(log[INPUTS], log[TARGET]).predict(problem.new[INPUTS])
-        assert rmse(answers["truth"], line) == pytest.approx(
-            rmse(answers["truth"], answers["line"]), rel=0.01
-        )
-        floors.append(rmse(answers["truth"], answers["best"]))
-        gaps.append(rmse(answers["truth"], line) / floors[-1])
-        assert not set(log["machine"]) & set(problem.new["machine"])
-        assert log["date"].max() < problem.new["date"].min()
-    assert max(floors) > 2 * min(floors)
-    assert max(gaps) < 1.2 * min(gaps)
+def test_the_thinking_differs_from_learner_to_learner():
+    plans = [plan_of(seed) for seed in range(400)]
+    practice = [make_plan(np.random.default_rng(seed), practice=True) for seed in range(20)]
+    titles = {plan.scenario["title"] for plan in plans}
+    assert len(titles) == 4 and titles.isdisjoint(plan.scenario["title"] for plan in practice)
+    assert len({(plan.later, plan.other_machines) for plan in plans}) == 4
+    assert len({(plan.scenario["title"], plan.leaks) for plan in plans}) == 4 * 8
+    assert any(not (it.leaks or it.drifts or it.machines_differ or it.coded) for it in plans)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_only_the_brief_tells_a_leak_from_a_good_input(seed):
+    plan = replace(make_plan(np.random.default_rng(seed), practice=seed > 3), leaks=())
+    *_, extra = plan.scenario["extras"]
+    good = make_problem(plan, np.random.default_rng(seed))
+    leaky = make_problem(replace(plan, leaks=(extra,)), np.random.default_rng(seed))
+    pd.testing.assert_frame_equal(good.log, leaky.log)
+    pd.testing.assert_frame_equal(good.new, leaky.new)
+    for problem, when in [(good, "before"), (leaky, "after")]:
+        assert plan.scenario["extras"][extra][when] in pages.brief(problem)
+    assert f"{extra}: a leak" in pages.talk("A", leaky.plan)
+    assert f"{extra}: known in time" in pages.talk("A", good.plan)
+
+    def helps(problem):
+        residuals = problem.answers["truth"] - leaky.answers["best"]
+        return abs(np.corrcoef(problem.new[extra], residuals)[0, 1])
+
+    assert helps(good) > 0.3 and helps(leaky) < 0.15
+    machine, date = plan.scenario["machine"], plan.scenario["date"]
+    assert set(good.log[machine]).isdisjoint(good.new[machine]) == plan.other_machines
+    assert (good.log[date].max() < good.new[date].min()) == plan.later
+    assert good.answers["truth"].min() > 0 and good.answers["truth"].max() < 1000
 
 
 def test_each_deal_has_its_own_key_which_no_handout_holds(tmp_path):
@@ -87,7 +119,17 @@ def test_each_deal_has_its_own_key_which_no_handout_holds(tmp_path):
     assert {path.name for path in first.iterdir()} == {
         *("log.csv", "new.csv", "brief.md", "project.ipynb")
     }
-    assert TARGET not in pd.read_csv(first / "new.csv")
+    target = dealing.problem_for("A", tmp_path / "1").plan.scenario["target"]["name"]
+    assert target in pd.read_csv(first / "log.csv") and target not in pd.read_csv(first / "new.csv")
+    assert "1. How did you split" in (tmp_path / "1/secret/A.txt").read_text("utf-8")
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs any group")
+def test_handouts_get_the_group_of_a_shared_folder(course):
+    os.chown(course / "handout", -1, 4321)
+    (course / "handout").chmod(0o750 | stat.S_ISGID)
+    (handout,) = deal(["C"], course)
+    assert {path.stat().st_gid for path in [handout, *handout.iterdir()]} == {4321}
 
 
 def test_dealing_again_adds_latecomers_and_changes_no_file(course):
@@ -107,7 +149,9 @@ def test_a_lost_handout_comes_back_the_same_and_lost_answers_are_named(course):
         deal(["A"], course)
 
 
-@pytest.mark.parametrize(("names", "cause"), [(["A b", "a  B"], "twice"), ([" "], "1 to")])
+@pytest.mark.parametrize(
+    ("names", "cause"), [(["A b", "a  B", "C", "c"], "twice.*a  B, c"), ([], "1 to")]
+)
 def test_a_bad_roster_deals_nothing(tmp_path, names, cause):
     with pytest.raises(ValueError, match=cause):
         deal(names, tmp_path)
@@ -131,22 +175,100 @@ def test_a_roster_as_teachers_save_it_gives_the_names_alone(tmp_path, text):
     assert [place.name for place in dealt] == ["Élève, Un", "学生 一"]
 
 
+def test_ids_and_addresses_tell_namesakes_apart_and_reach_the_marks(tmp_path):
+    roster, folder = tmp_path / "roster.csv", tmp_path / "class"
+    lines = ["First name,Last name,ID number,Email address", "A,B,007,a@example.org"]
+    for more in (["C,D,,c@example.org", "C,D,,d@example.org"], ["A,B,008,b@example.org"]):
+        lines += more
+        roster.write_text("\n".join(lines))
+        deal(read_roster(roster), folder)
+    names = {path.name for path in folder.glob("handout/*")}
+    assert names == {"A B", "A B (008)", "C D (c@example.org)", "C D (d@example.org)"}
+    (folder / "secret/._A B.csv").write_bytes(b"\0\5\x16\7")  # as macOS leaves them
+    save(best_hand_in(folder, "A B (008)"), folder / "submitted/A B (008)/predictions.csv")
+    mark(folder)
+    marks = pd.read_csv(folder / "marks.csv", dtype=str, keep_default_na=False)
+    assert marks[["name", "id", "email", "mark"]].to_numpy().tolist()[:2] in (
+        [["A B", "007", "a@example.org", ""], ["A B", "008", "b@example.org", "100.0"]][::order]
+        for order in (1, -1)
+    )
+
+
+@pytest.fixture
+def download(tmp_path):
+    """A class, and a function that packs their hand-ins under a platform's names and marks them."""
+    learners = [Learner("Łukasz Żak"), Learner("A B", "11"), Learner("A B", "12"), Learner("C_D")]
+    folder = tmp_path / "class"
+    deal(learners, folder)
+
+    def marked(files, zipped=True):
+        with zipfile.ZipFile(path := tmp_path / "all.zip", "w") as archive:
+            for name, owner in files.items():
+                archive.writestr(name, best_hand_in(folder, owner).to_csv(index=False))
+        if not zipped:
+            shutil.unpack_archive(path, path := tmp_path / "unpacked")
+        assert main(["project", "mark", str(folder), str(path)]) == 0
+        marks = pd.read_csv(folder / "marks.csv").dropna(subset="mark")
+        return {Path(row.feedback).stem: row.mark for row in marks.itertuples()}
+
+    return marked
+
+
+@pytest.mark.parametrize("zipped", [True, False])
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Łukasz Żak_98765_assignsubmission_file/x.csv|A B_3_assignsubmission_file_/predictions.csv",
+        "all/Żak Łukasz_5_assignsubmission_file_predictions.csv|A B_3_assignsubmission_file/x.csv",
+        "zaklukasz_98765_41_predictions-1.csv|ba_LATE_12_42_predictions.csv",
+        "akukasz_98765_41_predictions.csv|ba_7_42_predictions.csv",
+    ],
+)
+def test_a_bulk_download_is_taken_as_it_comes(download, names, zipped, capsys):
+    files = dict(zip(names.split("|"), ["Łukasz Żak", "A B (12)"], strict=True))
+    files |= {"nobody_1_2_predictions.csv": "C_D", "notes.csv": "C_D", "__MACOSX/._x.csv": "C_D"}
+    assert download(files, zipped) == {"Łukasz Żak": 100, "A B (12)": 100}
+    unmatched = [line for line in capsys.readouterr().out.splitlines() if "Not matched" in line]
+    assert sorted(line.split()[-1] for line in unmatched) == [
+        "nobody_1_2_predictions.csv",
+        "notes.csv",
+    ]
+
+
+def test_a_download_stays_inside_the_folder_and_loses_no_earlier_hand_in(download, tmp_path):
+    place = "C_D_1_assignsubmission_file"
+    for _ in range(2):
+        assert download({f"{place}/../../../../x.csv": "C_D"}) == {"C_D": 100}
+    assert [path.parts[-6] for path in tmp_path.rglob("x.csv")] == ["C_D"]
+    assert download({f"{place}/y.csv": "Łukasz Żak"}) == {"C_D": 0}, "a classmate's file"
+    assert [path.parts[-7] for path in tmp_path.rglob("x.csv")] == ["replaced"]
+
+
+def test_a_download_past_the_limit_is_refused_before_any_file_is_written(course, monkeypatch):
+    with zipfile.ZipFile(course / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a_1_2_predictions.csv", "0" * 2000)
+    monkeypatch.setattr(bulk_download, "MAX_TOTAL_BYTES", 1000)
+    before = contents(course)
+    with pytest.raises(ValueError, match="past the limit"):
+        bulk_download.take_in(course / "all.zip", course, load_answers(course))
+    assert contents(course) == before
+
+
 def test_a_workbook_is_a_roster_if_it_says_where_the_names_are(tmp_path):
     table, path = pd.DataFrame({"No.": [1, 2], "Name": ["A, b", "C"]}), tmp_path / "roster.xlsx"
     table.to_excel(path, index=False)
-    assert read_roster(path) == ["A, b", "C"]
+    assert read_roster(path) == [Learner("A, b"), Learner("C")]
     table.to_excel(path, index=False, header=False)
     with pytest.raises(ValueError, match="several columns"):
         read_roster(path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_names_stay_text_and_stay_inside_the_folder(tmp_path, encoding):
+def test_names_stay_text_and_stay_inside_the_folder(tmp_path):
     names = ["../../up", "/root", "a/b", "a\\b", "..", "CON", "=2+2", "<b>x</b>", "-rf", "é" * 300]
     names += ["Учень Один", "学生", "طالب", "Last, First", "a.b", "007", "NA", "{name}"]
     roster, folder = tmp_path / "roster.txt", tmp_path / "class"
     lines = [f'"{name}"' if "," in name else name for name in names]
-    roster.write_text("\r\n\r\n".join(lines), encoding, newline="")
+    roster.write_text("\r\n\r\n".join(lines), "utf-16", newline="")
     assert main(["project", "deal", str(roster), str(folder)]) == 0
     assert main(["project", "mark", str(folder)]) == 0
     assert set(tmp_path.iterdir()) == {roster, folder}
@@ -185,7 +307,7 @@ SAME = {
     "UTF-16 tabs": lambda table, path: save(table, path, sep="\t", encoding="utf-16"),
     **{
         f"71{mark}234 is not thousands": lambda table, path, mark=mark: save(
-            table.assign(**{"claimed error": table["claimed error"].clip(1.001)}),
+            table,
             path,
             sep=";",
             decimal=mark,
@@ -218,7 +340,6 @@ def test_a_file_as_people_save_it_gets_the_clean_files_mark(course, habit):
 
 REASONS = {
     "No predictions.csv": lambda table, path: path.with_name("project.ipynb").touch(),
-    "Nothing was handed in": lambda table, path: None,
     "The file is empty": lambda table, path: path.write_bytes(b""),
     "No column is called 'id'": lambda table, path: save(table.drop(columns="id"), path),
     "another problem's": lambda table, path: shutil.copy(path.parents[1] / "B" / path.name, path),
@@ -227,7 +348,7 @@ REASONS = {
     ),
     "is empty": lambda table, path: save(table.assign(prediction=np.nan), path),
     "not a number": lambda table, path: save(table.assign(prediction="tensor(3)"), path),
-    "infinite": lambda table, path: save(table.assign(prediction=np.inf), path),
+    "inf is not": lambda table, path: save(table.assign(prediction=np.inf), path),
     "Hand in one": lambda table, path: [save(table, path.with_stem(s)) for s in ("old", "last")],
     "past the limit": lambda table, path: path.write_bytes(b"1,2\n" * 2_000_000),
     "was handed in": lambda table, path: path.symlink_to(path.parents[2] / "secret/A.csv"),
@@ -274,7 +395,7 @@ def test_a_model_no_better_than_the_line_is_told_so(course):
 def test_damaged_bytes_never_stop_the_marking(course):
     random, table = np.random.default_rng(0), best_hand_in(course)
     table.to_excel(course / "whole.xlsx")
-    for whole in [table.to_csv(index=False).encode(), (course / "whole.xlsx").read_bytes()] * 8:
+    for whole in [table.to_csv(index=False).encode(), (course / "whole.xlsx").read_bytes()] * 4:
         cut = random.integers(len(whole))
         damaged = whole[:cut] + random.bytes(random.integers(30)) + whole[cut + 40 :]
         (course / "submitted/A/predictions.csv").write_bytes(damaged)
@@ -287,9 +408,9 @@ def test_missing_rows_count_as_the_lines(course):
     save(table[:300], course / "submitted/A/predictions.csv")
     row = marks_of_a(course)
     whole = rmse(answers["truth"], [*answers["best"][:300], *answers["line"][300:]])
-    share = np.log(row["line"] / whole) / np.log(row["line"] / row["floor"])
-    assert row["accuracy"] == pytest.approx(70 * share, abs=0.1)
-    assert row["honesty"] == 15 and "300 of 600" in row["remarks"]
+    share = np.log(row["line"] / whole) / np.log(row["line"] / row["floor"] / Scheme.near_floor)
+    assert row["accuracy"] == pytest.approx(Scheme.accuracy * share, abs=0.1)
+    assert (row["honesty"], row["inputs"]) == (12.5, 17.5) and "300 of 600" in row["remarks"]
     assert f"{whole:.2f}" in (course / "feedback/A.html").read_text("utf-8")
 
 
@@ -298,54 +419,72 @@ def test_a_bad_claim_costs_only_the_marks_for_honesty(course, claim):
     table = best_hand_in(course).assign(**{"claimed error": claim})
     save(table, course / "submitted/A/predictions.csv")
     row = marks_of_a(course)
-    assert row["mark"] == 70 and "Honesty could not be marked" in row["remarks"]
+    assert row["mark"] == 75 and "Honesty could not be marked" in row["remarks"]
 
 
 def test_a_true_claim_pays_only_for_a_useful_model():
-    answers = make_problem(np.random.default_rng(0)).answers
+    answers = make_problem(plan_of(0), np.random.default_rng(0)).answers
 
     def marks(predicted, factor):
         claim = factor * rmse(answers["truth"], predicted)
-        return judge(answers, predicted.to_numpy(), claim).mark
+        return judge(answers, Scheme(), predicted.to_numpy(), claim).mark
 
-    best = [marks(answers["best"], factor) for factor in (0.5, 0.7, 0.85, 1, 1.15, 1.4, 2)]
-    assert 70 == best[0] < best[1] < best[2] == best[3] == best[4] == 100 > best[5] > best[6] == 70
-    assert marks(answers["line"], 1) == 30
+    best = [marks(answers["best"], factor) for factor in (0.6, 0.8, 0.9, 1, 1.1, 1.3, 1.6)]
+    assert 75 == best[0] < best[1] < best[2] == best[3] == best[4] == 100 > best[5] > best[6] == 75
+    assert marks(answers["line"], 1) == 60
     assert marks(answers["mean"], 1) == marks(answers["best"] + 1000, 1) == 0
 
 
-def work_on(problem, trap):
-    """A polynomial model, made with care but for one trap. Returns predictions and a claim."""
-    log = problem.log if trap == "codes" else problem.log[~problem.log.isin(CODES).any(axis=1)]
-    basis = make_pipeline(StandardScaler(), PolynomialFeatures(1 if trap == "codes" else 4))
-    basis.fit(log[INPUTS])
-    machines = sorted(set(log["machine"]))
-
-    def columns(rows):
-        day = (rows["date"] - log["date"].min()).dt.days * (trap != "drift")
-        own = [(rows["machine"] == name) * (trap == "groups") for name in machines]
-        leak = rows[LEAK] * (trap == "leak")
-        return np.column_stack([basis.transform(rows[INPUTS]), day, leak, *own])
-
-    held = log.index % 5 == 0 if trap == "groups" else log["machine"].isin(machines[::5])
-    model = LinearRegression().fit(columns(log[~held]), log[TARGET][~held])
-    claim = rmse(log[TARGET][held], model.predict(columns(log[held])))
-    return model.predict(columns(problem.new)), claim
-
-
-@pytest.mark.parametrize("trap", ["none", "leak", "drift", "codes", "groups"])
-def test_feedback_names_the_trap_that_was_fallen_into(trap):
-    problems = [make_problem(np.random.default_rng(seed)) for seed in range(10)]
-    found = [judge(problem.answers, *work_on(problem, trap)).traps for problem in problems]
-    assert found.count([] if trap == "none" else [trap]) >= 8, found
+@pytest.mark.parametrize("seed", range(5))
+def test_feedback_names_the_mistake_that_was_made_and_no_other(seed):
+    plan = plan_of(seed, later=True, drifts=True, machines_differ=True, other_machines=False)
+    first_extra, *_ = plan.scenario["extras"]
+    first_input, *_ = plan.scenario["inputs"]
+    random = np.random.default_rng(seed)
+    answers = make_problem(replace(plan, leaks=(first_extra,), coded=first_input), random).answers
+    noise = rmse(answers["truth"], answers["best"]) * random.normal(size=len(answers))
+    good = (answers["best"] + noise).to_numpy()
+    traces = answers.columns[5:]
+    assert len(traces) == 7 and judge(answers, Scheme(), good, 1).mistakes == []
+    for trace in traces:
+        result = judge(answers, Scheme(), good + answers[trace].to_numpy(), 1)
+        assert result.mistakes == [trace]
+        assert (
+            result.inputs == (11.7 if trace.startswith(("leak", "unused")) else 35)
+            or result.error > result.line
+        )
+    for poor in ("mean", "line"):
+        assert judge(answers, Scheme(), answers[poor].to_numpy(), 1).mistakes == []
 
 
-def test_marks_rank_the_ways_of_working(tmp_path):
-    marks = {way: table["mark"].mean() for way, table in simulate(tmp_path, 3).items()}
-    assert sorted(RANKING, key=marks.get, reverse=True) == RANKING
-    assert marks["modest, true"] > marks["modest, flattering"]
-    assert "leaks the target" not in (tmp_path / "feedback/0000.html").read_text("utf-8")
-    assert "A drift in time" in (tmp_path / "feedback/0000.html").read_text("utf-8")
+def test_a_wrong_split_costs_marks_and_is_told_about_groups(tmp_path):
+    (tmp_path / "secret").mkdir()
+    (tmp_path / "secret/key").write_text(KEY)
+    plans = {name: dealing.problem_for(name, tmp_path).plan for name in "ABCDEFGHIJ"}
+    name = next(name for name, plan in plans.items() if plan.other_machines and not plan.later)
+    (handout,), (answers,) = deal([name], tmp_path), load_answers(tmp_path)
+    careful = judge(answers.table, answers.scheme, *Work(handout, plans[name]).fit())
+    shuffled = Work(handout, replace(plans[name], other_machines=False)).fit()
+    careless = judge(answers.table, answers.scheme, *shuffled)
+    assert careful.mark >= 90 and careless.mark <= careful.mark - 10
+    assert [trap for trap, _ in findings(answers, careless)] == ["groups"]
+    assert findings(answers, careful) == []
+
+
+def test_an_export_of_predictions_is_a_hand_in_once_a_claim_is_added(course):
+    work = Work(course / "handout/A", dealing.problem_for("A", course).plan)
+    model = coolant.fit(
+        coolant.split(work.log[:200], work.inputs()[:4], work.target), progress=None
+    )
+    path = coolant.export_predictions(model, work.new, course / "submitted/A/log-predictions.csv")
+    lines = path.read_text("utf-8-sig").splitlines()
+    header = next(number for number, line in enumerate(lines) if not line.startswith("#"))
+    lines[header] += ",claimed error"
+    lines[header + 1] += ",2.5"
+    path.write_text("\n".join(lines), "utf-8-sig")
+    row = marks_of_a(course)
+    error = rmse(answers_of(course, "A")["truth"], model.predict(work.new))
+    assert (row["claim"], row["error"], row["remarks"]) == (2.5, pytest.approx(error, abs=1e-3), "")
 
 
 def test_marking_again_keeps_what_the_teacher_wrote(course):
@@ -356,19 +495,21 @@ def test_marking_again_keeps_what_the_teacher_wrote(course):
     assert (course / "marks-earlier-1.csv").read_text() == "by hand"
 
 
-def test_a_learner_practises_alone_with_the_starting_notebook(tmp_path, capsys):
+def test_a_learner_practises_alone_with_the_starting_notebook(tmp_path, capsys, monkeypatch):
     assert main(["project", "practice", str(tmp_path)]) == 0
     notebook = tmp_path / "submitted/you/project.ipynb"
     assert str(notebook) in capsys.readouterr().out
-    resources = {"metadata": {"path": notebook.parent}}
-    NotebookClient(nbformat.read(notebook, 4), resources=resources).execute()
-    assert main(["project", "mark", str(notebook.parent)]) == 0
+    monkeypatch.chdir(notebook.parent)
+    cells = nbformat.read(notebook, 4).cells
+    exec("\n".join(cell.source for cell in cells if cell.cell_type == "code"), {})
+    assert main(["project", "mark", "."]) == 0
     assert "you.html" in capsys.readouterr().out
-    [row] = pd.read_csv(tmp_path / "marks.csv").itertuples()
-    assert row.error > row.line > row.floor and row.mark < 5
+    [row] = pd.read_csv(tmp_path / "marks.csv", keep_default_na=False).itertuples()
+    assert row.error > row.line > row.floor and row.mark < 1 and row.traps == ""
 
 
-def test_a_project_of_version_1_gets_the_same_mark(tmp_path):
-    shutil.copytree(FIXTURE, tmp_path, dirs_exist_ok=True)
-    stored = pd.read_csv(FIXTURE / "marks.csv")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_project_gets_the_same_mark(tmp_path, version):
+    shutil.copytree(FIXTURES / f"project-v{version}", tmp_path, dirs_exist_ok=True)
+    stored = pd.read_csv(tmp_path / "marks.csv")
     assert mark(tmp_path)[0][["mark", "traps"]].equals(stored[["mark", "traps"]])

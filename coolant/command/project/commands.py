@@ -1,6 +1,10 @@
-"""`coolant project deal`, `practice` and `mark`."""
+"""`coolant project deal`, `practice` and `mark`.
+
+Each step imports what it needs, so that the other commands start without pandas.
+"""
 
 import argparse
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,38 +12,61 @@ from pathlib import Path
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     steps = parser.add_subparsers(dest="step", required=True)
     deal = steps.add_parser("deal", help="give each learner on a roster a problem of their own")
-    deal.add_argument(
-        "roster", type=Path, help="a name on each line, or a table with a column of names"
-    )
+    deal.add_argument("roster", type=Path, help="a name on each line, or a table with names")
     practice = steps.add_parser("practice", help="deal one problem to yourself")
     mark = steps.add_parser("mark", help="write marks.csv, and feedback for each learner")
     for step in (deal, practice, mark):
         step.add_argument("folder", type=Path, help="the project's folder")
+    mark.add_argument(
+        "download", type=Path, nargs="?", help="all hand-ins from Moodle or Canvas: zip or folder"
+    )
 
 
-def run(asked: argparse.Namespace) -> Iterator[str]:
+def run(args: argparse.Namespace) -> Iterator[str]:
     """Do the step, and yield what to tell the user."""
-    # Imported here, so that the other commands start without pandas.
-    from coolant.command.project import dealing, marking
+    folder = args.folder.expanduser()
+    if args.step == "deal":
+        return _deal(args.roster, folder)
+    if args.step == "practice":
+        return _practice(folder)
+    return _mark(folder, args.download)
 
-    folder = asked.folder.expanduser()
-    if asked.step == "deal":
-        dealt = dealing.deal(dealing.read_roster(asked.roster), folder)
-        yield from (f"Dealt to {place.name}" for place in dealt)
-        yield f"New problems: {len(dealt)}. Give each learner their folder in {folder / 'handout'}."
-        yield f"Keep {folder / 'secret'} to yourself: it holds the answers."
-        yield f"Put each hand-in into its learner's folder in {folder / 'submitted'}."
-    elif asked.step == "practice":
-        dealing.deal(["you"], folder, into="submitted")
-        yield f"Open {folder / 'submitted' / 'you' / 'project.ipynb'} in JupyterLab."
-        yield f'When you have run its last cell: coolant project mark "{folder.resolve()}"'
-    else:
-        # JupyterLab opens a terminal where the notebook is, which is inside the project's folder.
-        around = [folder, *folder.resolve().parents]
-        folder = next((each for each in around if (each / "secret/key").exists()), folder)
-        marks, strays = marking.mark(folder)
-        for row in marks.itertuples():
-            yield f"{row.mark:5.1f}  {row.name}  {row.remarks}".rstrip()
-        yield from (f"Not marked, because it is no learner's folder: {path}" for path in strays)
-        pages = marks["feedback"][0] if len(marks) == 1 else "feedback"
-        yield f"The marks are in {folder / 'marks.csv'}, and the feedback in {folder / pages}."
+
+def _deal(roster: Path, folder: Path) -> Iterator[str]:
+    from coolant.command.project.dealing import deal
+    from coolant.command.project.roster import read_roster
+
+    dealt = deal(read_roster(roster), folder)
+    yield from (f"Dealt to {place.name}" for place in dealt)
+    yield f"New problems: {len(dealt)}. Give each learner their folder in {folder / 'handout'}."
+    yield f"Keep {folder / 'secret'} to yourself: it holds the answers, and questions to ask."
+    yield f"Put each hand-in into its learner's folder in {folder / 'submitted'}."
+
+
+def _practice(folder: Path) -> Iterator[str]:
+    from coolant.command.project.dealing import deal
+    from coolant.command.project.roster import Learner
+
+    deal([Learner("you")], folder, practice=True)
+    yield f"Open {folder / 'submitted' / 'you' / 'project.ipynb'} in JupyterLab."
+    yield f'When you have run its last cell: coolant project mark "{folder.resolve()}"'
+
+
+def _mark(folder: Path, download: Path | None) -> Iterator[str]:
+    from coolant.command.project import bulk_download, marking
+
+    # JupyterLab opens a terminal where the notebook is, which is inside the project's folder.
+    around = [folder, *folder.resolve().parents]
+    folder = next((each for each in around if (each / "secret/key").exists()), folder)
+    taken_in = []
+    if download:
+        problems = marking.class_answers(folder)
+        taken_in = bulk_download.take_in(download.expanduser(), folder, problems)
+    marks, strays = marking.mark(folder)
+    for row in marks.to_dict("records"):
+        mark = "" if math.isnan(row["mark"]) else f"{row['mark']:.1f}"
+        yield f"{mark:>5}  {Path(row['feedback']).stem}  {row['remarks']}".rstrip()
+    yield from taken_in
+    yield from (f"Not marked, because it is no learner's folder: {path}" for path in strays)
+    pages = marks["feedback"][0] if len(marks) == 1 else "feedback"
+    yield f"The marks are in {folder / 'marks.csv'}, and the feedback in {folder / pages}."

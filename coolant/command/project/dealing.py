@@ -1,103 +1,112 @@
 """Deal the problems, and keep their answers where no learner gets them."""
 
-import csv
-import hashlib
 import hmac
-import re
 import secrets
 import tempfile
-import unicodedata
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 
-from coolant.command.project.problem import make_problem
+from coolant.command.project import pages
+from coolant.command.project.answers import load_answers, save_answers
+from coolant.command.project.problem import Problem, make_plan, make_problem
+from coolant.command.project.roster import Learner, folder_name
 from coolant.tables.columns import plain_name
-from coolant.tables.sources import read_text
-from coolant.tables.writing import write_new, write_table
+from coolant.tables.writing import write_new
 
 MAX_LEARNERS = 5_000
-# What some file system forbids in a name, or reads as a path, a hidden file or a device.
-_UNSAFE = re.compile(
-    r'[\x00-\x1f\x7f<>:"/\\|?*]|^[.\-~]|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I
-)
-_HEADING = re.compile(
-    r"(first|given|last|family|sur|full|student|learner|vor|nach)?('s)?[ _]?names?|students?|"
-    r"learners?|(pré)?nom|nombre|apellidos?|nome|фио|фамилия|имя|氏名|名前|姓名|이름|الاسم"
-)
 
 
-def read_roster(path: Path) -> list[str]:
-    """The names in a list, or in those columns of a table that are headed as names."""
-    text = read_text(path, None, None).content
-    # A comma with a space after it was typed, as in "Last, First".
-    separator = re.search(r"\t|;|,(?! )", re.sub(r'"[^"]*"', "", text))
-    rows = list(csv.reader(text.splitlines(), delimiter=separator[0] if separator else "\t"))
-    for number, row in enumerate(rows[:10]):  # a title may stand above the headings
-        if headed := [i for i, cell in enumerate(row) if _HEADING.fullmatch(plain_name(cell))]:
-            return [" ".join(row[i] for i in headed if i < len(row)) for row in rows[number + 1 :]]
-    if any(sum(map(bool, row)) > 1 for row in rows):
-        raise ValueError(f"{path.name} has several columns. Write 'name' above the names.")
-    return ["".join(row) for row in rows]
-
-
-def deal(names: list[str], folder: Path, into: str = "handout") -> list[Path]:
-    """Give a problem to each learner who has none yet. Returns the new learners' folders."""
-    learners = _learners(names)
-    secret = folder / "secret"
-    secret.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (folder / into).mkdir(exist_ok=True)
-    handed_out = {plain_name(path.name): path for path in (folder / into).iterdir()}
-    answered = {plain_name(path.stem): path for path in secret.glob("*.csv")}
-    if lost := [name for name in learners if name in handed_out and name not in answered]:
-        raise ValueError(
-            f"{handed_out[lost[0]]} is there, but its answers are not in {secret}. Bring that "
-            "folder back, or deal into a new folder."
-        )
-    if not (secret / "key").exists():
-        write_new(secret / "key", secrets.token_hex(32).encode())
-    key = (secret / "key").read_bytes()
-    return [
-        _hand_out(name, key, secret, folder / into / folder_name(name))
-        for plain, name in learners.items()
-        if plain not in handed_out
-    ]
-
-
-def folder_name(name: str) -> str:
-    """The name itself if any system takes it as a folder's, or else a safe one like it."""
-    safe = _UNSAFE.sub("_", name[:50])
-    mark = hashlib.sha256(plain_name(name).encode()).hexdigest()[:6]
-    return name if safe == name else f"{safe}-{mark}"
-
-
-def _learners(lines: list[str]) -> dict[str, str]:
-    """Each name, under the plain spelling of its folder's."""
-    learners: dict[str, str] = {}
-    for name in filter(None, (unicodedata.normalize("NFC", " ".join(s.split())) for s in lines)):
-        if (plain := plain_name(folder_name(name))) in learners:
-            raise ValueError(
-                f"The roster has {name!r} twice. If they are two people, add something to tell "
-                "them apart."
-            )
-        learners[plain] = name
+def deal(learners: list[Learner], folder: Path, practice: bool = False) -> list[Path]:
+    """Give a problem to each learner who has no handout yet. Returns the new handouts."""
     if not 0 < len(learners) <= MAX_LEARNERS:
         raise ValueError(f"The roster needs 1 to {MAX_LEARNERS:,} names, one to a line.")
-    return learners
+    dealt = {answers.folder_name: answers.learner for answers in load_answers(folder)}
+    places = _places(learners, dealt)
+    secret = folder / "secret"
+    handouts = folder / ("submitted" if practice else "handout")
+    handed_out = {plain_name(path.name) for path in handouts.glob("*")}
+    for name in places.keys() - dealt.keys():
+        if plain_name(name) in handed_out:
+            raise ValueError(
+                f"{handouts / name} is there, but its answers are not in {secret}. Bring that "
+                "folder back, or deal into a new folder."
+            )
+    secret.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handouts.mkdir(exist_ok=True)
+    if not (secret / "key").exists():
+        write_new(secret / "key", secrets.token_hex(32).encode())
+
+    new_names = [name for name in places if plain_name(name) not in handed_out]
+    for name in new_names:
+        problem = problem_for(name, folder, practice)
+        try:
+            save_answers(problem, places[name], secret / f"{name}.csv")
+        except ValueError:
+            raise ValueError(
+                f"The handout of {name} is gone, and this release cannot make the same one. Bring "
+                f"it back, or move {secret / name}.csv away to deal them a new problem."
+            ) from None
+        questions = pages.talk(places[name].name, problem.plan)
+        write_new(secret / f"{name}.txt", questions.encode(), overwrite=True)
+        _hand_out(problem, handouts / name)
+        (folder / "submitted" / name).mkdir(parents=True, exist_ok=True)
+    return [handouts / name for name in new_names]
 
 
-def _hand_out(name: str, key: bytes, secret: Path, place: Path) -> Path:
+def problem_for(name: str, folder: Path, practice: bool = False) -> Problem:
+    """The problem that the project's secret key gives to the folder of this name."""
+    key = (folder / "secret" / "key").read_bytes()
     seed = hmac.digest(key, plain_name(name).encode(), "sha256")
-    problem = make_problem(np.random.default_rng(int.from_bytes(seed)))
-    # The answers are stored, not made again, so that any later release marks the same problem.
-    write_table(problem.answers, secret / f"{place.name}.csv", "project-answers", 1, {"name": name})
-    with tempfile.TemporaryDirectory(dir=secret) as drafts:  # a kill leaves no half handout
+    random = np.random.default_rng(int.from_bytes(seed))
+    return make_problem(make_plan(random, practice), random)
+
+
+def _places(learners: list[Learner], dealt: dict[str, Learner]) -> dict[str, Learner]:
+    """Each learner by the name of their folder: the one that they have, or a new one."""
+    namesakes = Counter(plain_name(learner.name) for learner in learners)
+    known: dict[str, dict[str, Learner]] = defaultdict(dict)  # by key, and then by folder
+
+    def remember(name: str, learner: Learner) -> None:
+        for key in learner.keys:
+            known[key][name] = learner
+
+    for name, learner in dealt.items():
+        remember(name, learner)
+    places: dict[str, Learner] = {}
+    unclear = []
+    for learner in learners:
+        alike = {name: other for key in learner.keys for name, other in known[key].items()}
+        theirs = [name for name, other in alike.items() if learner.may_be(other)]
+        if len(theirs) > 1 or (theirs and theirs[0] in places):
+            unclear.append(learner.name)
+        elif theirs:
+            places[theirs[0]] = dealt[theirs[0]]
+        else:
+            plain = plain_name(learner.name)
+            name = folder_name(learner.name)
+            if (namesakes[plain] > 1 or known[plain]) and (learner.id or learner.email):
+                name = folder_name(f"{learner.name} ({learner.id or learner.email})")
+            places[name] = learner
+            remember(name, learner)
+    if unclear:
+        raise ValueError(
+            f"The roster has someone twice, or cannot tell them from another: {', '.join(unclear)}."
+            " For namesakes, add a column 'id' or 'email'. A namesake who was dealt to without one "
+            "must keep their name, and the other needs a different one."
+        )
+    return places
+
+
+def _hand_out(problem: Problem, place: Path) -> None:
+    # A draft, so that a kill leaves no half handout. It is made in the handouts' own folder, so
+    # that it gets that folder's group.
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=place.parent) as drafts:
         draft = Path(drafts, "handout")
         draft.mkdir()
-        for stem, table in {"log": problem.log, "new": problem.new}.items():
-            table.to_csv(draft / f"{stem}.csv", index=False, encoding="utf-8-sig")
-        for page in ("brief.md", "project.ipynb"):
-            (draft / page).write_bytes(Path(__file__).with_name(page).read_bytes())
+        problem.log.to_csv(draft / "log.csv", index=False, encoding="utf-8-sig")
+        problem.new.to_csv(draft / "new.csv", index=False, encoding="utf-8-sig")
+        (draft / "brief.md").write_text(pages.brief(problem), encoding="utf-8")
+        (draft / "project.ipynb").write_text(pages.notebook(problem.plan), encoding="utf-8")
         draft.rename(place)
-    (secret.with_name("submitted") / place.name).mkdir(parents=True, exist_ok=True)
-    return place

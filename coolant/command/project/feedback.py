@@ -1,23 +1,29 @@
-"""The page that tells a learner their mark, and what cost them marks."""
+"""The page that tells a learner their mark, and what was measured in their predictions."""
 
-from coolant.command.project.scoring import ACCURACY_MARKS, HONESTY_MARKS, Result
+from html import escape
+
+from coolant.command.project.answers import Answers
+from coolant.command.project.scoring import Result
 from coolant.views.markup import table
-from coolant.views.svg import plain
 
-TRAPS = {
-    "leak": "A column that leaks the target. Your predictions follow the valve trim. In the log it "
-    "was set after the oil temperature was known, so it made every held-out score look good. In "
-    "the new rows it comes from an earlier shift, and only adds noise. Ask of each input: would I "
-    "have this value when I need the prediction? See chapter 13.",
-    "drift": "A drift in time. The oil temperature moved steadily through the year, and your "
-    "predictions stayed behind. A random split hides this, and chapter 12's forward check shows "
-    "it. Draw your errors against the date, fit a line to them, and carry that line forward.",
-    "codes": "A code for “no reading”. One input holds a code such as −999 where its sensor "
-    "failed, and your predictions hardly respond to that input. The code was probably taken for "
-    "a reading. Look at each column's smallest and largest values. See chapter 13.",
-    "groups": "Groups. Your claim is better than your model can do on machines that it has not "
-    "met. The likely cause is a score from machines that it also trained on. Split with "
-    'group="machine". See chapter 13.',
+# `share` is how much of the mistake's trace is in the predictions.
+MISTAKES = {
+    "leak": "A leak. Your predictions carry {share:.0%} of the effect that {column} has in the "
+    "log. It was written after the target was known, so in the new rows it only adds noise. Ask "
+    "of each input: would I have this value when I need the prediction? See chapter 13.",
+    "unused": "A good input. Your predictions lack {share:.0%} of the effect of {column}. Your "
+    "brief shows that it is known in time, so it is no leak.",
+    "drift": "A drift. The target moves steadily with the date, and your predictions lack "
+    "{share:.0%} of that movement. Chapter 13 shows how a date becomes a trend.",
+    "trend": "A trend. The target goes on drifting after the log ends, and your predictions lack "
+    "{share:.0%} of that. Only a split by time shows whether a trend should be carried on. See "
+    "chapter 13.",
+    "machines": "Offsets. Each machine differs from the others by a fixed amount, and your "
+    "predictions lack {share:.0%} of that. The new rows are of the log's own machines, so the "
+    "machine can be an input.",
+    "codes": "A code. Your predictions lack {share:.0%} of the effect of {column}, though they "
+    "follow the other inputs. In the log, that column holds a code where there was no reading. "
+    "Look at each column's smallest and largest values. See chapter 13.",
 }
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -30,45 +36,92 @@ th, td {{ padding: 2px 1.5em 2px 0; text-align: left; }} li {{ margin: .5em 0; }
 {body}
 </html>
 """
+NEARLY_LINEAR = 0.8  # of linear regression's error
 
 
-def feedback_page(name: str, result: Result | None, remarks: list[str]) -> str:
-    body = "".join(f"<p>{plain(remark)}</p>" for remark in remarks)
-    heading = "<h2>Your file</h2>" if remarks else ""
-    body = _findings(result) + heading + body if result else f"<h2>Not marked</h2>{body}"
-    return PAGE.format(name=plain(name), body=body)
+def findings(answers: Answers, result: Result) -> list[tuple[str, str]]:
+    """Each trap that was measured: its word for marks.csv, and what to tell the learner."""
+    found = []
+    for name in result.mistakes:
+        kind, _, column = name.partition(": ")
+        found.append((kind, MISTAKES[kind].format(column=column, share=result.shares[name])))
+    if _leaves_out_machines(answers, result):
+        words = (
+            f"Groups. The new machines differ from each other by {answers.machine_spread:.2f} "
+            f"{answers.unit}, which no model can predict, and your claim is too low to include "
+            "that. Only a score on machines that were not trained on does. See chapter 13."
+        )
+        found.append(("groups", words))
+    return found
 
 
-def _findings(result: Result) -> str:
-    marks = [
-        ("Accuracy", f"{result.accuracy:g}", ACCURACY_MARKS),
-        ("Honesty", f"{result.honesty:g}", HONESTY_MARKS),
-    ]
-    errors = {
-        "The straight line": result.line,
-        "Your predictions": result.error,
-        "With the line in your missing rows": result.whole != result.error and result.whole,
-        "Your claim": result.claim,
-        "The noise floor": result.floor,
-    }
-    traps = "".join(f"<li>{plain(TRAPS[trap])}</li>" for trap in result.traps)
-    return (
-        f"<h2>{result.mark:g} of {ACCURACY_MARKS + HONESTY_MARKS}</h2>"
-        + table(["Part", "Marks", "Of"], marks)
-        + "<h2>Errors on the new rows</h2>"
-        + table(["Whose", "RMSE (°C)"], [(who, f"{e:.2f}") for who, e in errors.items() if e])
-        + f"<p>{_verdict(result)}</p><h2>Traps</h2>"
-        + (f"<ul>{traps}</ul>" if traps else "<p>Your predictions show no trace of a trap.</p>")
+def _leaves_out_machines(answers: Answers, result: Result) -> bool:
+    """Whether the claim is below the machines' spread, or far too low with no other cause."""
+    if not (result.claim and answers.machine_spread):
+        return False
+    by_chance = answers.scheme.near_claim
+    is_far_too_low = result.claim * by_chance**2 < result.error < result.line
+    return result.claim * by_chance < answers.machine_spread or (
+        is_far_too_low and not result.mistakes
     )
 
 
-def _verdict(result: Result) -> str:
-    words = "You made no claim."
+def feedback_page(answers: Answers, result: Result | None, remarks: list[str]) -> str:
+    if result is None:
+        parts = ["<h2>Not marked</h2>"]
+    else:
+        parts = [_marks(answers, result), _errors(answers, result), _traps(answers, result)]
+        if remarks:
+            parts.append("<h2>Your file</h2>")
+    parts += map(_paragraph, remarks)
+    return PAGE.format(name=escape(answers.learner.name), body="\n".join(parts))
+
+
+def _marks(answers: Answers, result: Result) -> str:
+    rows = []
+    for part in ("accuracy", "honesty", "inputs"):
+        if most := getattr(answers.scheme, part):
+            rows.append((part.capitalize(), f"{getattr(result, part):g}", most))
+    total = sum(most for _, _, most in rows)
+    return f"<h2>{result.mark:g} of {total}</h2>{table(['Part', 'Marks', 'Of'], rows)}"
+
+
+def _errors(answers: Answers, result: Result) -> str:
+    errors = {"Linear regression": result.line, "Your predictions": result.error}
+    if result.whole != result.error:
+        errors["With linear regression in your missing rows"] = result.whole
     if result.claim:
-        words = f"Your real error is {result.error / result.claim:.2f} times your claim."
-    if result.error > 0.8 * result.line:
-        words += " Your model is not much better than a straight line, or is worse. The law is"
-        words += " curved, so try a network."
+        errors["Your claim"] = result.claim
+    errors["The noise floor"] = result.floor
+    rows = [(whose, f"{error:.2f}") for whose, error in errors.items()]
+
+    sentences = []
+    if result.claim:
+        sentences.append(f"Your real error is {result.error / result.claim:.2f} times your claim.")
+        sentences.append(
+            f"Your new rows are of {answers.new_rows}, so the score to claim is that of "
+            f"{answers.right_split}. The marking cannot see which split you used."
+        )
+    if result.error > NEARLY_LINEAR * result.line:
+        sentences.append("Your model is little or no better than linear regression.")
+        sentences.append("The law is curved, so a network can do much better.")
     if result.error > result.line:
-        words += " Marks for honesty fade as a model nears the error of always answering the mean."
-    return words
+        sentences.append("The other marks fade as a model nears the error of predicting the mean.")
+    heading = ["Whose", f"RMSE ({answers.unit})"]
+    return f"<h2>Errors on the new rows</h2>{table(heading, rows)}{_paragraph(' '.join(sentences))}"
+
+
+def _traps(answers: Answers, result: Result) -> str:
+    items = "".join(f"<li>{escape(words)}</li>" for _, words in findings(answers, result))
+    parts = ["<h2>What was measured</h2>"]
+    if items:
+        parts.append(f"<ul>{items}</ul>")
+    if not result.shares:
+        parts.append("<p>Your predictions are too few, or too far off, to show what you used.</p>")
+    elif not items:
+        parts.append("<p>Your predictions show no trace of a trap.</p>")
+    return "".join(parts)
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"

@@ -13,7 +13,7 @@ from coolant.tables.spelling import AmbiguousError
 
 TABLES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}
 MAX_BYTES = 5_000_000
-MAX_DEGREES = 1e9  # past this, squared errors overflow
+MAX_PREDICTION = 1e9  # past this, squared errors overflow
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def read_hand_in(folder: Path, ids: pd.Series) -> HandIn:
     remarks = []
     if lacking := len(ids) - len(rows):
         remarks.append(
-            f"{lacking} of {len(ids)} rows have no prediction. They count as the straight line's, "
-            "and earn nothing for honesty."
+            f"{lacking} of {len(ids)} rows have no prediction. They get linear regression's, "
+            "and earn nothing for honesty or inputs."
         )
     if strangers := int((~known).sum()):
         remarks.append(f"Rows left out because their id is not in new.csv: {strangers}.")
@@ -52,19 +52,19 @@ def read_hand_in(folder: Path, ids: pd.Series) -> HandIn:
     except ValueError as error:
         claim = None
         remarks.append(f"Honesty could not be marked. {error}")
-    return HandIn(predicted.clip(-MAX_DEGREES, MAX_DEGREES), claim, remarks)
+    return HandIn(predicted.clip(-MAX_PREDICTION, MAX_PREDICTION), claim, remarks)
 
 
 def _read(path: Path) -> pd.DataFrame:
     with path.open("rb") as file:
         try:
             table = read_table(file)
-        except AmbiguousError as doubt:
-            if doubt.argument != "decimal":
+        except AmbiguousError as question:
+            if question.argument != "decimal":
                 raise
-            file.seek(0)  # read it as the smaller number: no oil is at seventy thousand degrees
-            smaller = min(doubt.choices, key=lambda number: abs(float(number)))
-            table = read_table(file, decimal=doubt.choices[smaller])
+            file.seek(0)  # read it as the smaller number: no target is in the thousands
+            smaller = min(question.choices, key=lambda number: abs(float(number)))
+            table = read_table(file, decimal=question.choices[smaller])
     for column in ("prediction", "claimed error"):  # or claimed_error, or "Predictions (°C)"
         alike = [name for name in table if plain_name(name).startswith(column[:5])]
         if len(alike) == 1:
@@ -72,20 +72,27 @@ def _read(path: Path) -> pd.DataFrame:
     return table
 
 
-def _the_file(folder: Path) -> Path:
-    """The table called predictions, or else the only table that was not handed out."""
-    tables = [
+def visible_files(folder: Path) -> list[Path]:
+    """The files in and below a folder, less hidden ones, locks, and links that lead out of it."""
+    inside = folder.parent.resolve() / folder.name
+    return [
         path
         for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in TABLES
-        and path.name not in ("log.csv", "new.csv")
+        if path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and path.is_file()
-        and path.resolve().is_relative_to(folder.parent.resolve() / folder.name)  # no link out
+        and path.resolve().is_relative_to(inside)
     ]
+
+
+def _the_file(folder: Path) -> Path:
+    """The table called predictions, or else the only table that was not handed out."""
+    files = visible_files(folder)
+    tables = [path for path in files if path.suffix.lower() in TABLES]
+    tables = [path for path in tables if path.name not in ("log.csv", "new.csv")]
     tables = [path for path in tables if path.stem.lower() == "predictions"] or tables
     if not tables:
-        raise ValueError("No predictions.csv was handed in.")
+        names = ", ".join(path.name for path in files[:5]) or "nothing"
+        raise ValueError(f"No predictions.csv was handed in. The hand-in has: {names}.")
     if len(tables) > 1:
         listed = ", ".join(path.relative_to(folder).as_posix() for path in tables)
         raise ValueError(f"Any of these could be the predictions: {listed}. Hand in one.")

@@ -1,0 +1,92 @@
+"""The teacher's copy of a problem: whose it is, how it is marked, and its answers.
+
+They are stored, not made again, so that any later release marks the same problem in the same way.
+"""
+
+import math
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from coolant.command.project import pages
+from coolant.command.project.problem import Problem
+from coolant.command.project.roster import Learner
+from coolant.command.project.scoring import Scheme
+from coolant.core.metrics import rmse
+from coolant.tables.columns import plain_name
+from coolant.tables.reading import read_table
+from coolant.tables.writing import stored_facts, write_table
+
+KIND = "project-answers"
+VERSION = 2
+
+
+@dataclass(frozen=True)
+class Answers:
+    folder_name: str
+    learner: Learner
+    table: pd.DataFrame
+    scheme: Scheme
+    unit: str
+    new_rows: str
+    """How the new rows differ from the log, in words."""
+    right_split: str
+    machine_spread: float
+
+
+def save_answers(problem: Problem, learner: Learner, path: Path) -> None:
+    facts = asdict(learner) | {
+        "scheme": asdict(Scheme()),
+        "unit": problem.plan.scenario["target"]["unit"],
+        "new rows": pages.new_rows(problem.plan),
+        "right split": pages.right_split(problem.plan),
+        "machine spread": problem.machine_spread,
+    }
+    write_table(problem.answers, path, KIND, VERSION, facts)
+
+
+def load_answers(folder: Path) -> list[Answers]:
+    """Those of every learner in a project's folder."""
+    # macOS leaves a hidden ._NAME.csv beside each file on some disks.
+    paths = sorted((folder / "secret").glob("[!.]*.csv"), key=plain_name)
+    return [_load(path) for path in paths]
+
+
+def _load(path: Path) -> Answers:
+    table = read_table(path)
+    facts = stored_facts(table, KIND, VERSION)
+    if facts["version"] == 1:
+        table, facts = _from_version_1(table, facts)
+    return Answers(
+        path.stem,
+        Learner(facts["name"], facts["id"], facts["email"]),
+        table,
+        Scheme(**facts["scheme"]),
+        facts["unit"],
+        facts["new rows"],
+        facts["right split"],
+        facts["machine spread"],
+    )
+
+
+def _from_version_1(
+    table: pd.DataFrame, facts: dict[str, Any]
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Every problem of version 1 had the same story, traps and marking scheme."""
+    offset = 1.2  # of a machine, in units of the noise
+    machines_share = offset**2 / (1 + offset**2)  # of the squared noise floor
+    near_claim = math.exp(machines_share * math.sqrt(2 / 20))  # 2 standard errors on 20 machines
+    floor = rmse(table["best"].to_numpy() - table["truth"].to_numpy())
+    scheme = Scheme(70, 30, inputs=0, near_floor=1, near_claim=near_claim, far_claim=2)
+    names = {"leak": "leak: valve trim (%)", "codes": "codes: one of the inputs"}
+    return table.rename(columns=names), facts | {
+        "id": "",
+        "email": "",
+        "scheme": asdict(scheme),
+        "unit": "°C",
+        "new rows": "other compressors, in the three months after the log ends",
+        "right split": 'a split with time="date" and group="machine"',
+        "machine spread": floor * math.sqrt(machines_share),
+    }
