@@ -229,10 +229,12 @@ class Model:
 
     def _report(self, data: Data, part: str) -> Report:
         worst: list[WorstRow] = []
-        for name in PARTS[: PARTS.index(part) + 1]:  # a mistake in an earlier set does harm too
-            rows: Rows = getattr(data, name)
-            predicted = self.predict(rows.x)
-            worst += worst_rows(name, rows, predicted)
+        for earlier in PARTS[: PARTS.index(part)]:  # a mistake in one of these does harm too
+            rows: Rows = getattr(data, earlier)
+            worst += worst_rows(earlier, rows, self.predict(rows.x))
+        rows = getattr(data, part)
+        predicted = self.predict(rows.x)
+        worst += worst_rows(part, rows, predicted)
         baselines = {name: score(rows.y, fit(rows.x)) for name, fit in fit_baselines(data).items()}
         return Report(
             **asdict(score(rows.y, predicted)),

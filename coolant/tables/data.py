@@ -101,9 +101,9 @@ class Data:
         if low == high or ((low < y) & (y < high)).any():
             return []
         return [
-            f"The target {self.target!r} has only two values, {low:g} and {high:g}, so this is "
-            "classification. Coolant's models do regression: their predictions can fall outside "
-            "these values, and are not probabilities. See chapter 18, 18_classification."
+            f"The target {self.target!r} takes only two values in training, {low:g} and {high:g}, "
+            "so this is classification. Coolant's models do regression: their predictions can fall "
+            "outside these values, and are not probabilities. See chapter 18, 18_classification."
         ]
 
     def encoded_as(self, encoding: Encoding) -> Self:

@@ -150,9 +150,9 @@ def test_a_new_file_is_read_by_what_the_model_knows_and_comes_back_as_it_was(tmp
             "load above the training range",
             "",
         ],
-        "load,grade\noff,None\n3,low\n4,high\n": [
-            "load is not a number",
+        "load,grade\n3,low\noff,None\n4,high\n": [
             "grade not seen in training",
+            "load is not a number",
             "",
         ],
     }
@@ -165,7 +165,7 @@ def test_a_new_file_is_read_by_what_the_model_knows_and_comes_back_as_it_was(tmp
         written = path.read_text("utf-8").splitlines()[-3:]
         for line, own in zip(written, text.splitlines()[1:], strict=True):
             assert line.lstrip("'").startswith(f"{own},")
-    with pytest.raises(ValueError, match="'load', row 0, the value is not a number"):
+    with pytest.raises(ValueError, match="'load', row 1, the value is not a number"):
         model.predict(new)
 
 
@@ -180,3 +180,12 @@ def test_predicting_past_the_limit_is_refused_before_memory_is_spent():
         assert tracemalloc.get_traced_memory()[1] < 1e6
     finally:
         tracemalloc.stop()
+
+
+def test_a_search_takes_gaps_and_dates():
+    table = log(100)
+    table.loc[::7, "load"] = np.nan
+    data = coolant.split(table, ["load", "date"], "fuel", time="date")
+    found = coolant.search(data, None, [6], repeats=1, epochs=20, progress=None)
+    expected = coolant.experiment(data, epochs=20).validation_report().rmse
+    assert found.runs["validation_rmse"][0] == pytest.approx(expected)
