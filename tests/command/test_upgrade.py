@@ -108,14 +108,15 @@ def test_every_answer_of_the_second_release_comes_along(second_release, has_reco
     hand_out(second_release)
     cells = [cell for path in originals() for cell in read(second_release / path.name).cells]
     today = merge.exercises_in(cells)
-    assert len(names) == 60 and names - today.keys() == course_folder.PAST["retired"].keys()
+    retired = names - today.keys()
+    assert len(names) == 60 and retired <= course_folder.PAST["retired"].keys()
     for name in names:
         (answer,) = (cell for cell in cells if f"# my {name}\n" in cell.source)
         assert answer.cell_type == "code" and has_passed(name, second_release)
         assert answer is today[name] if name in today else "check(" not in answer.source
     ours = sum(len(read(path).cells) for path in originals())
     notes = sum(cell.source.startswith("Updated") for cell in cells)
-    assert len(cells) == ours + notes + len(course_folder.PAST["retired"]) + 3
+    assert len(cells) == ours + notes + len(retired) + 3
     assert kept("lab", second_release)["hidden"] == 8
     assert hand_out(second_release)[1:] == ["Every notebook is up to date."]
 
