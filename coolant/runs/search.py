@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
@@ -91,7 +91,8 @@ def search(
     plan = _plan(data, shared, sizes, whole_number("repeats", repeats, 1, MAX_RUNS))
     file = None if path is None else SearchFile(path, _describe(shared), _fingerprint(data))
     report = progress or (lambda done, total: None)
-    with file.opened() if file else nullcontext([]) as stored:
+    with ExitStack() as stack:
+        stored = stack.enter_context(file.opened()) if file else []
         done = {run.key: _rejudged(run, data, plan[run.key]) for run in stored if run.key in plan}
         missing = [job for key, job in plan.items() if key not in done]
         try:

@@ -97,7 +97,7 @@ def fit_kriging(points: Array, temperatures: Array) -> Kriging:
     with one_thread():
         day_to_day = np.cov(contrasts, rowvar=False, bias=True)
 
-    def best_lapse(precision: Array) -> float:
+    def best_lapse(precision: np.ndarray) -> float:
         """Generalised least squares. Where the heights say little, it stays near the prior."""
         prior_weight = means @ precision @ means / degrees_of_freedom / LAPSE_SD**2 + TINY
         numerator = means @ precision @ heights + prior_weight * LAPSE_MEAN

@@ -52,7 +52,7 @@ def view(split: Split, errors: Errors, before: str, after: str, station: str) ->
     chart.stations(split.inputs, INK, "input", shape="square", radius=1.5)
     chart.readings(split.train, change[split.train.index], "known", radius=3.2)
     chart.readings(split.validation, change[split.validation.index], "unseen", radius=5)
-    chart.name(stations.loc[station], stations["name"][station])
+    chart.name(stations.loc[[station]].iloc[0], stations["name"][station])
     alt = f"A map. The error falls at {(change.round(6) < 0).sum()} of {change.count()} stations."
 
     days = split.validation_days
@@ -65,7 +65,8 @@ def view(split: Split, errors: Errors, before: str, after: str, station: str) ->
     plot.line(elapsed, new[station], PURPLE, f"after: {after}", 1.6)
     curves = plot.picture(f"Each validation day's error by both methods. {plot.title}.")
 
-    groups = {"Known": split.train.index, "Unseen": split.validation.index, plot.title: [station]}
+    groups = {"Known": split.train.index, "Unseen": split.validation.index}
+    groups[plot.title] = pd.Index([station])
     changes = [f"{name}: {_rmse(old[ids])} -> {_rmse(new[ids])}." for name, ids in groups.items()]
     return View(beside(chart.picture(alt), curves, gap=16), " ".join(["RMSE in °C.", *changes]))
 

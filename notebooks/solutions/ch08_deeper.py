@@ -136,7 +136,7 @@ def _probe_batches(answer: Function) -> None:
         "Shuffle the row numbers once, with `rng.permutation(len(y))`. Use them for both arrays.",
     ],
 )
-def minibatch_descent(network: "coolant.Network", z: Array, y: Array, epochs: int) -> list[float]:
+def minibatch_descent(network: "coolant.Network", z: Array, y: Array, epochs: int) -> list:
     rng = np.random.default_rng(0)
     losses = []
     for _ in range(epochs):

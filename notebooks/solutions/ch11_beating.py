@@ -174,7 +174,7 @@ def _review_height(result: tuple, data: "coolant.Data", height: Function, settin
 
     targets = np.concatenate([part.y for part in parts])
     require(not is_input(targets), "the target is among the inputs, which is a leak.")
-    wanted = {
+    wanted: dict[str, Any] = {
         "the height": [np.concatenate([height(part) for part in parts])],
         "the latitude or the longitude": given[:, :2].T,
         "one of the 25 readings": given[:, 4::3].T,
