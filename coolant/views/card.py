@@ -27,7 +27,7 @@ SPLIT_LIMITS = {  # by words in `Data.method`
     "at random (": "The rows were split at random. If they depend on each other, through time or "
     "a shared source, the scores are optimistic.",
     "by time (": "The scores come from one later period. Other periods can give others.",
-    "by group (": "The scores come from a few unseen groups. Other groups can give others.",
+    "by group (": "The scores come from one draw of unseen groups. Others can give other scores.",
 }
 STYLE = """
 .model-card { max-width: 800px; font: 13px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -40,7 +40,7 @@ STYLE = """
   width: 100%; margin: 3px 0; border-collapse: collapse; table-layout: auto; font: inherit;
 }
 .model-card.model-card :is(th, td) { padding: 1px 4px; text-align: right; border: 0; }
-.model-card.model-card th:first-child { text-align: left; }
+.model-card.model-card th:first-child { text-align: left; min-width: 7em; }
 .model-card.model-card td { min-width: 4em; }
 .model-card [scope="row"] { font-weight: normal; }
 """
@@ -140,14 +140,15 @@ def data_summary(data: Data) -> list[str]:
     imputed = []
     for each, columns in data.encoding.layout():
         if each.has_indicator:
-            gaps = data.train.x[:, columns.stop - 1].sum()
-            value = "a category of their own" if each.levels else each.show(each.imputed)
-            imputed.append(f"{gaps:,.0f} in {each.name}, as {value}")
+            count = data.train.x[:, columns.stop - 1].sum()
+            median = f"imputed with its median, {each.show(each.imputed)}"
+            treatment = "a category of their own" if each.levels else median
+            imputed.append(f"{count:,.0f} in {each.name}, {treatment}")
     if len(imputed) > INPUTS_IN_VIEW:
         imputed[INPUTS_IN_VIEW:] = [f"and more in {len(imputed) - INPUTS_IN_VIEW:,} other inputs"]
     if imputed:
-        how = "A number is imputed with the training median, and a column marks its gaps."
-        return [split, f"Gaps in the training set: {'; '.join(imputed)}. {how}"]
+        gaps = f"Gaps in the training set: {'; '.join(imputed)}."
+        return [split, f"{gaps} A missing indicator tells the model where they are."]
     if data.validation.missing is not None and data.validation.missing.any():
         return [split, "The training set has no gaps. Those of held-out rows are imputed from it."]
     return [split]

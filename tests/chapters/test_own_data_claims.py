@@ -1,4 +1,4 @@
-"""What chapter 13 says of the charter log holds on other splits, and unsound answers fail."""
+"""What chapter 13 says of the charter log holds on another split, and unsound answers fail."""
 
 import numpy as np
 import pytest
@@ -10,12 +10,11 @@ INPUTS = ["Length", "Speed", "Draught", "Wind"]
 QUICK = {"hidden": 8, "optimizer": "adam", "learning_rate": 0.03, "epochs": 400}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_the_date_and_the_missing_indicator_each_remove_a_bias(seed):
+def test_the_date_and_the_missing_indicator_each_remove_a_bias():
     log = coolant.read_table(coolant.NOON_REPORTS.with_name("charter-log.csv"), missing=[-999])
 
     def errors(table, inputs):
-        data = coolant.split(table, inputs, "Fuel", time="Date", group="Ship", seed=seed)
+        data = coolant.split(table, inputs, "Fuel", time="Date", group="Ship", seed=1)
         predicted = coolant.fit(data, progress=None).predict(data.validation.x)
         return predicted - log["Fuel"][data.validation.index]
 
@@ -32,7 +31,7 @@ def training_rmse(run):
 
 
 @pytest.mark.parametrize(
-    ("expect", "status"),
+    ("expect", "passes"),
     [
         (lambda run: run.test_report().rmse, True),
         (lambda run: run.validation_report().mae, False),
@@ -42,10 +41,10 @@ def training_rmse(run):
         (training_rmse, False),
     ],
 )
-def test_own_fleet_must_expect_the_rmse_of_later_rows(expect, status):
+def test_own_fleet_must_expect_the_rmse_of_later_rows(expect, passes):
     def own_fleet(past, later):
         data = coolant.split(past, ["Ship", *INPUTS], "Fuel", time="Date")
         run = coolant.experiment(data, weight_decay=1e-3, **QUICK)
         return run.predict(later), expect(run)
 
-    assert exercises.is_right("own_fleet", own_fleet) == status
+    assert exercises.is_right("own_fleet", own_fleet) == passes

@@ -64,7 +64,7 @@ def test_the_card_holds_data_split_imputation_baselines_errors_and_limits(run):
     for words in [
         "From the fleet.",
         "12 left out (12 missing Fuel)",
-        f"{wind.isna().sum()} in Wind, as {wind.median():g}.",
+        f"{wind.isna().sum()} in Wind, imputed with its median, {wind.median():g}.",
         "by group (Ship",
         "learning_rate=0.03",
         "unseen groups",

@@ -91,7 +91,8 @@ def test_markup_in_names_and_cells_stays_text_everywhere(bench):
 def test_no_row_number_id_or_copy_of_the_target_is_proposed(bench):
     rows = pumps()
     extra = {"n": range(60), "order": [f"K{n}" for n in range(60)], "site": "Oslo"}
-    load(bench, pd.DataFrame(extra | {"heat in W": rows["heat"] * 1000}).join(rows))
+    table = pd.DataFrame(extra | {"heat in W": rows["heat"] * 1000}).join(rows)
+    load(bench, table.assign(empty=np.nan))
     assert bench.chooser.arguments == {"inputs": ["load", "seal"], "target": "heat"}
     assert "heat in W (a copy of the target)" in bench.chooser.outcome.value
     bench.chooser.target.value = "load"
@@ -129,7 +130,7 @@ def test_the_use_decides_the_split_and_whether_date_and_group_are_inputs(use, ho
         coolant.read_table(coolant.NOON_REPORTS), inputs, "Fuel", warn=False, **how
     )
     assert chooser.data.fingerprint == same.fingerprint
-    assert "in Wind, as" in chooser.outcome.value
+    assert "in Wind, imputed" in chooser.outcome.value
 
 
 def test_fit_stands_beside_the_best_run_and_the_baselines(bench):

@@ -72,17 +72,18 @@ class ColumnChooser(VBox):
             is_alike = list(kinds) == list(self._kinds)
             self._kinds = kinds
             if not is_alike:
-                self._start_afresh()
+                self._start_afresh(rows)
         self._update()
 
-    def _start_afresh(self) -> None:
+    def _start_afresh(self, rows: pd.DataFrame) -> None:
         names = list(self._kinds)
         numbers = [name for name in names if self._kinds[name] == "numbers"]
+        varying = [name for name in numbers if rows[name].nunique() > 1]
         dates = [name for name in names if self._kinds[name] == "dates"]
         self._is_moving = True
         for menu in (self.target, self.inputs, *self.split_by.values()):
             menu.options = names
-        self.target.value = (numbers or names)[-1]
+        self.target.value = (varying or names)[-1]
         self.inputs.value = ()
         self.use.value = None
         self.split_by["time"].value = dates[0] if len(dates) == 1 else None

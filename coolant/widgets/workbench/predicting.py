@@ -110,7 +110,8 @@ def _first_rows(model: Model, rows: pd.DataFrame) -> str:
     first = result[names].head(ROWS_IN_VIEW).map(_as_text)
     cautions = (result[added[-1]] != "").sum()
     words = f"{cautions:,} of {len(result):,} rows carry a caution."
-    page = listing(table(["row", *names], first.itertuples()))
+    lines = table(["row", *names], first.itertuples())
+    page = listing(f'<div style="white-space:nowrap">{lines}</div>')
     return page + notice(words, "warning" if cautions else "good")
 
 
