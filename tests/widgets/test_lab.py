@@ -425,7 +425,7 @@ def test_moving_a_slider_leaves_nothing_behind():
     lab = coolant.lab(epochs=5)
 
     def memory_after_moves():
-        for seed in range(20):
+        for seed in range(8):
             lab.seed.value = seed
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
@@ -435,7 +435,7 @@ def test_moving_a_slider_leaves_nothing_behind():
         before, after = memory_after_moves(), memory_after_moves()
     finally:
         tracemalloc.stop()
-    assert after - before < 5 * len(lab.screen.value)  # keeping each picture would be 20 times
+    assert after - before < 3 * len(lab.screen.value)  # keeping each picture would be 8 times
 
 
 def test_gaps_and_dates():

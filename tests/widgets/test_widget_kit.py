@@ -25,7 +25,7 @@ async def until_idle(runner):
 
 def counting(log, name, steps):
     try:
-        for step in range(steps):
+        for _ in range(steps):
             log.append(name)
             yield "a frame"
     finally:
@@ -104,7 +104,7 @@ def test_cancel_stops_a_job_that_would_never_end():
 def test_an_error_in_a_later_slice_shows_in_the_widget():
     async def story():
         panel = Sample()
-        panel.runner.start((str(1 / n) for n in (2, 1, 0)))
+        panel.runner.start(str(1 / n) for n in (2, 1, 0))
         await until_idle(panel.runner)
         assert "ZeroDivisionError" in panel.problem.value
 
