@@ -16,7 +16,7 @@ from coolant.widgets.explorer import Explorer, View
 
 SHOWN = 4  # functions
 # The axis runs on past 100, to leave room for the words beside the longest bar.
-SHARE = Axis("own time (% of the whole)", 0, 145, ticks={n: str(n) for n in range(0, 101, 25)})
+SHARE = Axis("own time (% of the whole)", 0, 150, ticks={n: str(n) for n in range(0, 101, 25)})
 
 Versions = Mapping[str, Callable[[], object]]
 
@@ -56,5 +56,5 @@ def _bars(times: dict[str, float], title: str) -> Picture:
     for place, name in enumerate(slowest):
         percent = 100 * times[name] / total
         plot.boxes(0, percent, place - 0.35, place + 0.35, PURPLE)
-        plot.note(percent + 2, place, f"{percent:.0f}%, {number(times[name])} ms", "start")
+        plot.note(percent + 2, place, f"{percent:.1f}%, {number(times[name])} ms", "start")
     return plot.picture(f"Profile of {title}. The most own time is in {slowest[0]}.")

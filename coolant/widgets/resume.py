@@ -56,7 +56,7 @@ def view(unbroken: Run, path: Path, epochs: int, carry_on: int, afresh: int) -> 
         yield View(_curves(unbroken, saved), f"The new epochs diverged. {words}", "warning")
         return
     news = "Saved."
-    if path.exists():
+    if path.is_file():
         kept = path.rename(free_path(path, joint="-earlier-", first=1))
         news = f"The earlier file is kept as {kept.name}."
     path.parent.mkdir(parents=True, exist_ok=True)
