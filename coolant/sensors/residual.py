@@ -32,7 +32,7 @@ def learn_residual(data: Data, **settings: Any) -> ResidualModel:
             f"The heat balance needs data split with inputs={list(INPUTS)} and "
             f"target={TARGET!r}, and a flow above 0 in every row. Drop the rows with the pump off."
         )
-    parts = {name: _with_residuals(getattr(data, name)) for name in PARTS}
+    parts: dict[str, Any] = {name: _with_residuals(getattr(data, name)) for name in PARTS}
     residuals = replace(data, target="residual_c", **parts)
     return ResidualModel(experiment(residuals, **settings))
 

@@ -179,7 +179,7 @@ def _inputs(run: Model, labels: Mapping[str, str], importance: Mapping[str, floa
         if importance:
             line.append(number(importance[name]))
         lines.append(line)
-    page = table(header, lines[:INPUTS_IN_VIEW])
+    page: str = table(header, lines[:INPUTS_IN_VIEW])
     rest = lines[INPUTS_IN_VIEW:]
     if rest:
         page += f"<details><summary>{len(rest):,} more</summary>{table(header, rest)}</details>"

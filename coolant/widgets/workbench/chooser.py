@@ -68,7 +68,7 @@ class ColumnChooser(VBox):
         self._table = rows
         self.questions.forget()
         if rows is not None:
-            kinds = {name: kind_of(rows[name]) for name in rows}
+            kinds = {name: kind_of(rows[name]) for name in rows.columns}
             is_alike = list(kinds) == list(self._kinds)
             self._kinds = kinds
             if not is_alike:
@@ -133,7 +133,7 @@ class ColumnChooser(VBox):
 
         Whatever else the user has selected or unselected stays so.
         """
-        others = [name for name in rows if name != self.target.value]
+        others = [name for name in self._kinds if name != self.target.value]
         reasons = {name: self._why_no_input(rows, name) for name in others}
         proposed = {name for name in others if not reasons[name]}
         chosen = set(self.inputs.value) | (proposed - self._proposed)
