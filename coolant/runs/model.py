@@ -276,12 +276,16 @@ class Model:
         try:
             return finite_rows("inputs", inputs, len(self.columns))
         except ValueError:
-            cells = np.asarray(inputs, dtype=object)
             only_numbers = all(each.kind == "number" for each in self.encoding.inputs)
-            if (only_numbers and self.encoding.gaps == "drop") or cells.shape[1:] != (
-                len(self.inputs),
-            ):
+            if only_numbers and self.encoding.gaps == "drop":
                 raise
+        cells = np.asarray(inputs, dtype=object)
+        if cells.shape[1:] != (len(self.inputs),):
+            raise ValueError(
+                f"inputs must have the shape (rows, {len(self.inputs)}), not {cells.shape}: each "
+                f"row holds {', '.join(self.inputs)}. Even a single row goes in two pairs of "
+                "brackets: [[...]]."
+            )
         import pandas as pd
 
         return self.encoding.encode(pd.DataFrame(cells, columns=self.inputs).infer_objects())

@@ -88,7 +88,8 @@ def worst_rows(part: str, rows: Rows, predicted: Array) -> list[WorstRow]:
     squares = (predicted - rows.y) ** 2
     if squares.mean() <= 1e-20 * np.mean(rows.y**2):  # a perfect fit has only rounding errors
         return []
-    worst = np.argsort(-squares)[: min(MOST_NAMED, int(FEW * len(rows)))]
+    few = min(MOST_NAMED, int(FEW * len(rows)))
+    worst = np.argpartition(-squares, range(few + 1))[:few]
     shares = squares[worst] / squares.sum()
     if shares.sum() <= 0.5:
         return []

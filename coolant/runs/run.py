@@ -162,6 +162,11 @@ class Training:
         return self.model.progress.epoch
 
     @property
+    def done(self) -> float:
+        """The share of the epochs that are finished, from 0 to 1."""
+        return 1.0 if self.finished else self.epoch / self.settings.epochs
+
+    @property
     def finished(self) -> bool:
         """Whether every epoch that the settings ask for is done."""
         return self.epoch >= self.settings.epochs
