@@ -1,62 +1,127 @@
-"""Chapter 16: PyTorch's training step, and a classifier's loss. No check needs PyTorch."""
+"""Chapter 16: a scikit-learn pipeline and PyTorch's loop, each checked with the real library."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from coolant.cooling import readings
 from coolant.core.checks import Array
-from coolant.exercises.declare import exercise
+from coolant.exercises.declare import exercise, require
 
 ETA = 0.1
 
 
-@dataclass
-class Tensor:
-    """Stands in for PyTorch's loss."""
-
-    value: float
-    backward: Callable[[], None] = field(compare=False, repr=False)
-
-    def item(self) -> float:
-        return self.value
-
-    __float__ = item
+def _rows_with_gaps(rows: int, seed: int) -> tuple[Array, Array]:
+    table = readings(rows, seed)
+    table[::4, 1] = np.nan
+    return table[:, :3], table[:, 3]
 
 
-class OneWeight:
-    """The model ŷ = w·z, with PyTorch's manners: each `backward` adds to the stored slope."""
+def _predictions(answer: Callable[..., Any], x: Array, y: Array, new_x: Array) -> Array:
+    from sklearn.linear_model import Ridge
+    from sklearn.pipeline import Pipeline
 
-    def __init__(self, w: float) -> None:
-        self.w, self.grad = w, 0.0
-
-    def __call__(self, z: Array) -> Array:
-        return self.w * z
-
-    def zero_grad(self) -> None:
-        self.grad = 0.0
-
-
-def _three_steps(step: Callable[..., float], w: float, z: Array, y: Array) -> tuple[float, Any]:
-    model = OneWeight(w)
-
-    def loss_function(y_hat: Array, y: Array) -> Tensor:
-        def backward() -> None:
-            model.grad += 2 * np.mean((y_hat - y) * z)
-
-        return Tensor(float(np.mean((y_hat - y) ** 2)), backward)
-
-    def descend() -> None:
-        model.w -= ETA * model.grad
-
-    optimizer = SimpleNamespace(zero_grad=model.zero_grad, step=descend)
-    losses = [step(model, loss_function, optimizer, z, y) for _ in range(3)]
-    return model.w, losses
+    # Ridge regression penalises its weights, so its predictions show how the inputs were scaled.
+    pipeline = answer(Ridge(alpha=5), x, y)
+    require(pipeline is not None, "your function returns nothing. Return the fitted pipeline.")
+    require(
+        isinstance(pipeline, Pipeline),
+        f"you return a `{type(pipeline).__name__}`, not a pipeline.",
+        "Whoever uses your model must be able to give it raw rows. Join the steps with "
+        "`make_pipeline`, and return that.",
+    )
+    require(
+        hasattr(pipeline[-1], "coef_"),
+        "the last step of your pipeline is not the given `model`, fitted.",
+        "End the pipeline with `model`, and call `fit(x, y)` on the pipeline.",
+    )
+    return pipeline.predict(new_x)
 
 
 @exercise(
+    needs="sklearn",
+    cases=lambda: [
+        (readings(9, 1)[:, :3], readings(9, 1)[:, 3], readings(2, 2)[:, :3]),
+        (*_rows_with_gaps(14, 3), _rows_with_gaps(5, 4)[0]),
+    ],
+    use=_predictions,
+    returns=["the prediction for new rows"],
+    hints=[
+        "`make_pipeline(first, second, last)` takes estimators that are made, but not yet fitted.",
+        'The steps are `SimpleImputer(strategy="median")`, `StandardScaler()` and `model`.',
+        "`pipeline.fit(x, y)` takes the raw rows, and returns the pipeline.",
+    ],
+)
+def fit_pipeline(model: Any, x: Array, y: Array) -> Any:
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    pipeline = make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), model)
+    return pipeline.fit(x, y)
+
+
+fit_pipeline.mistakes_from("""
+    strategy="median" ->
+        `SimpleImputer` fills with the mean, unless you pass `strategy="median"`.
+    StandardScaler(), ->
+        The model gets unscaled inputs. Put `StandardScaler()` before it.
+    SimpleImputer(strategy="median"), ->
+        Nothing fills the gaps, and the model refuses NaN. Start with a `SimpleImputer`.
+    SimpleImputer(strategy="median"), ->
+    StandardScaler(), -> StandardScaler(), SimpleImputer(strategy="median"),
+        You scale first and fill afterwards. That can be sound, but here we ask for the other order.
+    pipeline.fit(x, y) -> pipeline
+        call `fit(x, y)` on the pipeline
+    pipeline.fit(x, y) -> model.fit(pipeline[:-1].fit_transform(x), y)
+        not a pipeline
+    pipeline.fit(x, y) -> pipeline.fit(StandardScaler().fit_transform(x), y)
+        You scale the rows yourself, so the pipeline learns to expect scaled rows. Give it raw ones.
+""")
+
+
+def _one_neuron(weight: float) -> Any:
+    import torch
+
+    layer = torch.nn.utils.skip_init(torch.nn.Linear, 1, 1, dtype=torch.float64)
+    torch.nn.init.constant_(layer.weight, weight)
+    torch.nn.init.zeros_(layer.bias)
+    return layer
+
+
+def _column(values: Array) -> Any:
+    import torch
+
+    return torch.tensor(values[:, None])
+
+
+def _lopsided_loss(prediction: Any, target: Any) -> Any:
+    """Unlike the MSE, and like the cross-entropy, it notices if its arguments are swapped."""
+    return ((prediction - target) ** 2 * (1 + target**2)).mean()
+
+
+def _plain(loss: Any) -> Any:
+    """A detached tensor is as good as its number. One that still records is not."""
+    require(
+        not getattr(loss, "requires_grad", False),
+        "you return a tensor that still holds its computational graph.",
+        "`loss.item()` takes the plain number out of it.",
+    )
+    return loss.item() if hasattr(loss, "item") else loss
+
+
+def _three_steps(step: Callable[..., Any], w: float, z: Array, y: Array) -> tuple[float, list[Any]]:
+    import torch
+
+    model = _one_neuron(w)
+    optimizer = torch.optim.SGD(model.parameters(), lr=ETA)
+    losses = [step(model, _lopsided_loss, optimizer, _column(z), _column(y)) for _ in range(3)]
+    return model.weight.item(), [_plain(loss) for loss in losses]
+
+
+@exercise(
+    needs="torch",
     cases=lambda: [
         (0.3, np.array([1.1, -0.7]), np.array([0.9, -0.8])),
         (-1.27, np.array([0.43, 1.9, -1.2]), np.array([0.2, 1.45, -0.6])),
@@ -79,16 +144,16 @@ def torch_step(model: Any, loss_function: Any, optimizer: Any, z: Any, y: Any) -
 
 torch_step.mistakes_from("""
     optimizer.zero_grad() -> pass
-        The slopes of earlier steps are still there, and each `backward` adds to them. Call
+        The gradients of earlier steps are still there, and each `backward` adds to them. Call
         `optimizer.zero_grad()` first, with its brackets.
     optimizer.step() -> pass
         The weight never moves. Call `loss.backward()` and then `optimizer.step()`, both with their
-        brackets, and do not clear the slopes between them.
+        brackets, and do not clear the gradients between them.
     model(z), y -> y, model(z)
         The prediction comes first, and the target second. PyTorch's MSE forgives a swap, but its
         cross-entropy does not.
     loss.item() -> loss
-        You return the tensor. `loss.item()` takes the plain number out of it.
+        `loss.item()` takes the plain number out of it.
     loss.item() -> None
         The step is right, but it returns nothing. End with `return loss.item()`.
     loss.item() -> loss_function(model(z), y).item()
@@ -96,61 +161,105 @@ torch_step.mistakes_from("""
 """)
 
 
+def _three_epochs(
+    loop: Callable[..., Any], w: float, z: Array, y: Array, watch: Callable[..., None] | None = None
+) -> tuple[float, Any]:
+    """Train on all rows but the last two, in batches of two. `watch` sees each forward pass."""
+    import torch
+    from torch.utils.data import DataLoader, TensorDataset
+
+    model = _one_neuron(w).eval()  # as an earlier loop would have left it
+    if watch:
+        model.register_forward_hook(watch)
+    optimizer = torch.optim.SGD(model.parameters(), lr=ETA)
+    rows = TensorDataset(_column(z[:-2]), _column(y[:-2]))
+    loader = DataLoader(rows, batch_size=2, generator=torch.Generator())
+    validation = _column(z[-2:]), _column(y[-2:])
+    losses = loop(model, _lopsided_loss, optimizer, loader, validation, 3)
+    require(losses is not None, "your function returns nothing. Return the validation losses.")
+    if isinstance(losses, list | tuple):
+        losses = [_plain(loss) for loss in losses]
+    return model.weight.item(), losses
+
+
+def _loop_cases() -> list[tuple[float, Array, Array]]:
+    return [
+        (0.3, np.array([1.1, -0.7, 0.4, 0.9, -1.3]), np.array([0.9, -0.8, 0.5, 0.6, -1.0])),
+        (-1.27, np.array([0.43, 1.2, -0.9, 0.1, 0.7, -0.5]), np.linspace(-0.6, 1.1, 6)),
+    ]
+
+
+def _probe_modes(loop: Callable[..., Any]) -> None:
+    w, z, y = _loop_cases()[0]
+    training_modes, validation_modes, recorded = [], [], []
+
+    def watch(model: Any, inputs: Any, output: Any) -> None:
+        if inputs[0][0].item() in z[-2:]:
+            validation_modes.append(model.training)
+            recorded.append(output.requires_grad)
+        elif output.requires_grad:
+            training_modes.append(model.training)
+
+    _three_epochs(loop, w, z, y, watch)
+    require(
+        all(training_modes),
+        "the model was in evaluation mode during a training step.",
+        "Call `model.train()` at the start of every epoch.",
+    )
+    require(
+        not any(validation_modes),
+        "the model was in training mode on the validation set.",
+        "Call `model.eval()` before you measure it.",
+    )
+    require(
+        not any(recorded),
+        "PyTorch recorded a computational graph for the validation set.",
+        "Measure it inside `with torch.no_grad():`.",
+    )
+
+
 @exercise(
-    cases=lambda: [
-        (np.array([0.9, 0.35]), np.array([1.0, 0.0])),
-        (np.array([0.1317, 0.62, 0.97, 0.41, 0.05]), np.array([1.0, 1.0, 0.0, 0.0, 0.0])),
-    ],
-    returns=["the loss"],
+    needs="torch",
+    cases=_loop_cases,
+    use=_three_epochs,
+    probe=_probe_modes,
+    returns=["the weight after three epochs", "the list of validation losses"],
     hints=[
-        "`np.where(label == 1, p, 1 - p)` is the probability given to the right answer.",
-        "Take `np.log` of that, then the mean, and change the sign.",
+        "There are two loops: `for _ in range(epochs):`, and inside it `for z, y in loader:`.",
+        "Call `model.train()` before the inner loop, and `model.eval()` after it.",
+        "Then, inside `with torch.no_grad():`, append `loss_function(model(z_val), y_val).item()`.",
     ],
 )
-def cross_entropy(p: Array, label: Array) -> np.floating:
-    right = np.where(label == 1, p, 1 - p)
-    return -np.mean(np.log(right))
+def torch_loop(
+    model: Any, loss_function: Any, optimizer: Any, loader: Any, validation: Any, epochs: int
+) -> list[float]:
+    import torch
+
+    z_val, y_val = validation
+    losses = []
+    for _ in range(epochs):
+        model.train()
+        for z, y in loader:
+            torch_step(model, loss_function, optimizer, z, y)
+        model.eval()
+        with torch.no_grad():
+            losses.append(loss_function(model(z_val), y_val).item())
+    return losses
 
 
-cross_entropy.mistakes_from("""
-    -np.mean -> np.mean
-        The sign is missing. The logarithm of a probability is negative, and a loss is not.
-    np.mean -> np.sum
-        That is the sum over the rows. Take the mean.
-    np.log -> np.log10
-        Use the natural logarithm, `np.log`.
-    p, 1 - p -> 1 - p, p
-        You score the wrong answer. Where the label is 1, the right answer was given p.
-    p, 1 - p -> p, 1
-        The rows with the label 0 are not counted. For them, the right answer was given 1 − p.
-    p, 1 - p -> p, p
-        You use p in every row. Where the label is 0, the right answer was given 1 − p.
-    np.mean(np.log(right)) -> np.log(np.mean(right))
-        Take each row's logarithm first, and the mean afterwards.
-""")
-
-
-@exercise(
-    cases=lambda: cross_entropy.cases(),
-    returns=["d"],
-    hints=[
-        "For the label 1, multiply −1/p by p(1 − p). For the label 0, multiply 1/(1 − p) by it.",
-        "That gives p − 1 and p − 0. The loss is a mean, so divide by the number of rows.",
-    ],
-)
-def logit_slopes(p: Array, label: Array) -> Array:
-    return (p - label) / len(label)
-
-
-logit_slopes.mistakes_from("""
-    / len(label) ->
-        The loss is a mean over the rows, so each row's slope is divided by N.
-    p - label -> label - p
-        The sign is flipped. Where p is too high, raising the logit raises the loss.
-    (p - label) -> 2 * (p - label)
-        The 2 came from the square in the MSE. There is no square here.
-    (p - label) -> (p - label) * p * (1 - p)
-        The factor p(1 − p) should cancel against the slope of the logarithm.
-    (p - label) -> (p - label) / (p * (1 - p))
-        That is the slope against p. One more link leads back to the logit: multiply by p(1 − p).
+torch_loop.mistakes_from("""
+    model.train() -> pass
+        Call `model.train()` at the start of every epoch.
+    model.eval() -> pass
+        Call `model.eval()` before you measure it.
+    torch.no_grad() -> torch.enable_grad()
+        Measure it inside `with torch.no_grad():`.
+    torch.no_grad() -> torch.enable_grad()
+    loss_function(model(z_val), y_val) -> torch_step(model, loss_function, optimizer, *validation)
+    .item() ->
+        You take a step on the validation set, so the model learns from it. Only measure it.
+    model(z_val), y_val -> model(z), y
+        That is the loss of the last training batch. Measure the validation set.
+    in loader: -> in list(loader)[:1]:
+        Each epoch uses only the first batch. Take a step for every batch of the loader.
 """)

@@ -1,15 +1,12 @@
-"""Chapter 16 without its optional libraries, its stand-ins beside PyTorch, and its widget."""
+"""Chapter 16 without its optional libraries, and its checks with them."""
 
 import re
 from copy import deepcopy
 
 import nbformat
-import numpy as np
 import pytest
-from coolant.solutions.ch16_libraries import ETA, torch_step
-from sklearn.metrics import confusion_matrix
 
-from coolant.widgets import threshold_explorer
+from coolant import exercises
 from tests import ROOT
 from tests.refresh import execute
 
@@ -29,6 +26,8 @@ def test_without_the_libraries_only_their_own_cells_change():
     for stored, run in zip(CHAPTER.cells, bare.cells[1:], strict=True):
         if library := re.search(r'^if installed\("(\w+)"\)', stored.source, re.M):
             assert shown(run).startswith(f"Skipped: {library[1]} is not installed.")
+        elif "exercises.check(" in stored.source:
+            assert "is not installed" in shown(run)
         elif stored.cell_type == "code":
             assert shown(run) == shown(stored)
 
@@ -38,39 +37,58 @@ def test_the_text_below_each_optional_cell_repeats_its_results():
     optional = [(cell, after) for cell, after in below if "if installed(" in cell.source]
     assert optional
     for cell, after in optional:
-        results = re.findall(r"\d+\.\d{3,}", str(cell.outputs))
-        assert results
+        printed = re.sub(r"eta = [\d.]+", "", shown(cell))
+        results = re.findall(r"\d+\.\d+", printed)
+        assert results or printed.startswith("Folded")
         assert [result for result in results if result not in after.source] == []
 
 
+ORDINARY_STEP = """
+def torch_step(model, loss_function, optimizer, z, y):
+    import torch
+    model.train()
+    optimizer.zero_grad(set_to_none=True)
+    loss = loss_function(model(z.to("cpu")), y)
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(model.parameters(), 1e6)
+    optimizer.step()
+    with torch.no_grad():
+        return {}
+"""
+ORDINARY_LOOP = """
+def torch_loop(model, loss_function, optimizer, loader, validation, epochs):
+    import torch
+    losses = []
+    for epoch in range(epochs):
+        model.train()
+        for batch, (z, y) in enumerate(loader):
+            loss = loss_function(model(z), y)
+            loss.backward()
+            optimizer.step()
+            optimizer.zero_grad()
+        model.eval()
+        with torch.no_grad():
+            training_loss = loss_function(model(z), y)
+            loss = loss_function(model(validation[0]), validation[1])
+        losses.append({})
+    return losses
+"""
+
+
 @pytest.mark.libraries
-@pytest.mark.parametrize("fault", [None, "zero_grad", "step"])
-def test_the_stand_ins_behave_as_pytorch_does(fault):
+@pytest.mark.parametrize(
+    "number", ["loss.item()", "float(loss)", "loss.detach()", "loss.detach().cpu().numpy()"]
+)
+def test_ordinary_pytorch_passes(number):
+    for name, source in [("torch_step", ORDINARY_STEP), ("torch_loop", ORDINARY_LOOP)]:
+        result = exercises.check_source(name, source.format(number))
+        assert result["status"] == "passed", result["finding"]
+
+
+@pytest.mark.libraries
+def test_a_check_leaves_pytorchs_random_numbers_alone():
     import torch
 
-    step = torch_step.solution
-    if fault:
-        step = next(it.function for it in torch_step.mistakes if fault in it.edits[0])
-    for w, z, y in torch_step.cases():
-        model = torch.nn.Linear(1, 1, bias=False, dtype=torch.float64)
-        torch.nn.init.constant_(model.weight, w)
-        parts = model, torch.nn.MSELoss(), torch.optim.SGD(model.parameters(), lr=ETA)
-        losses = [step(*parts, torch.tensor(z[:, None]), torch.tensor(y[:, None])) for _ in "123"]
-        weight, pretended = torch_step.use(step, w, z, y)
-        assert [weight, *pretended] == pytest.approx([model.weight.item(), *losses])
-
-
-def test_the_threshold_counts_as_scikit_learn_does():
-    random = np.random.default_rng(0)
-    p, outlet = random.random(90).round(1), random.integers(20, 40, 90)  # some lie on the lines
-    explorer = threshold_explorer(p, outlet, 30)
-    for _, threshold in explorer.threshold.options:
-        explorer.threshold.value = threshold
-        (quiet, false), (missed, caught) = confusion_matrix(outlet > 30, p > threshold)
-        assert explorer.summary().endswith(
-            f"Misses: {missed} of the {missed + caught} hot rows. False alarms: {false}. "
-            f"Accuracy: {(quiet + caught) / 90:.1%}."
-        )
-        assert not explorer.problem.value
-    with pytest.raises(ValueError, match="one number for each row"):
-        threshold_explorer(p[:, None], outlet, 30)
+    before = torch.get_rng_state()
+    exercises.check_source("torch_loop", ORDINARY_LOOP.format("loss.item()"))
+    assert torch.equal(torch.get_rng_state(), before)
