@@ -47,18 +47,18 @@ def test_the_three_parts_add_up_to_the_error_on_new_readings(chapter):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_neighbours_owe_their_lead_on_random_rows_to_their_own_station(chapter, seed):
-    def lead(folds):
-        line, near = (
-            chapter.cross_validate(learn, chapter.weather_x, chapter.weather_y, folds).mean()
-            for learn in (straight_line, chapter.neighbours)
-        )
-        return line - near
-
+def test_random_folds_are_optimistic_for_the_model_that_can_copy_a_station(chapter, seed):
     shuffle = np.random.default_rng(seed).permutation
-    on_random_rows = lead(chapter.k_folds(shuffle(1400), 5))
-    assert on_random_rows > 0.5
-    assert lead(chapter.group_folds(chapter.station, shuffle(100), 5)) < on_random_rows / 2
+    random_rows = chapter.k_folds(shuffle(1400), 5)
+    new_stations = chapter.group_folds(chapter.station, shuffle(100), 5)
+
+    def rise(learn):
+        before = chapter.cross_validate(learn, chapter.weather_x, chapter.weather_y, random_rows)
+        after = chapter.cross_validate(learn, chapter.weather_x, chapter.weather_y, new_stations)
+        return after.mean() - before.mean()
+
+    assert rise(chapter.neighbours) > 0.2
+    assert abs(rise(straight_line)) < 0.1
 
 
 def test_nothing_depends_on_the_forest():
