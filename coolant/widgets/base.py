@@ -7,8 +7,6 @@ from typing import Any
 from IPython.display import display
 from ipywidgets import HTML, Button, VBox, Widget
 
-from coolant.views.markup import as_html
-from coolant.views.svg import Picture
 from coolant.widgets.controls import notice
 from coolant.widgets.runner import Runner, tie_to_cell
 
@@ -25,7 +23,7 @@ HIDE_DEAD_WIDGET = (
 class Panel(VBox):
     """A widget that shows its own errors, and leaves a picture for readers without a kernel.
 
-    A subclass makes its controls, calls `lay_out`, and defines `still` and `summary`.
+    A subclass makes its controls, calls `lay_out`, and defines `summary` and `_repr_html_`.
     """
 
     saved_note = (
@@ -38,10 +36,6 @@ class Panel(VBox):
         self.add_class("coolant")
         self.problem = HTML()
         self.runner = Runner(self.show_error)
-
-    def still(self) -> Picture:
-        """The picture to store in the notebook."""
-        raise NotImplementedError
 
     def summary(self) -> str:
         """The key numbers, rounded so that they are the same on every machine."""
@@ -80,7 +74,8 @@ class Panel(VBox):
         return f"<{type(self).__name__}: a widget, which shows in a notebook>"
 
     def _repr_html_(self) -> str:
-        return as_html(self.still(), self.summary())
+        """What a saved notebook keeps of the widget."""
+        raise NotImplementedError
 
     def _ipython_display_(self) -> None:
         """Show the live widget and then its still, as two outputs that hide each other.

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import traitlets
-from ipywidgets import HTML, Box, Button, Checkbox, Dropdown, SelectionSlider, VBox, Widget
+from ipywidgets import Box, Button, Checkbox, Dropdown, SelectionSlider, VBox, Widget
 
 from coolant.core.formatting import number
-from coolant.views.svg import Picture, plain
+from coolant.views.svg import plain
 
 
 def _in_full(value: float) -> str:
@@ -91,13 +91,3 @@ def notice(words: str, kind: str = "info") -> str:
 def caption(words: str) -> str:
     """HTML for small print under a picture."""
     return f'<p class="coolant-caption">{plain(words)}</p>'
-
-
-class Screen(HTML):
-    """The place of one live picture."""
-
-    picture: Picture
-
-    def draw(self, picture: Picture) -> None:
-        """Replace the picture in place, without a flicker."""
-        self.picture, self.value = picture, picture.svg

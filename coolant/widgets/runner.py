@@ -38,8 +38,7 @@ def advancing(
         work.advance(_timer(SLICE))
         if work.finished:
             return
-        done = work.done if hasattr(work, "done") else work.epoch / work.settings.epochs
-        yield (part + done) / of
+        yield (part + work.done) / of
         if draw and frame_is_due():
             yield draw()
             frame_is_due = _timer(REDRAW)
