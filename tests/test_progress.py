@@ -1,4 +1,4 @@
-"""The store of a learner's state, and the seal that counts looks in it."""
+"""The store of a learner's state."""
 
 import json
 import shutil
@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import coolant
 from coolant import progress
 from coolant.views import folded
 from tests import FIXTURES
@@ -52,18 +51,6 @@ def test_looks_at_the_same_time_are_all_counted():
     with ThreadPoolExecutor(10) as pool:
         list(pool.map(progress.count_look, 20 * [TARGETS]))
     assert (progress.looks(TARGETS[::-1]), progress.looks(TARGETS[:2])) == (20, 0)
-
-
-def test_a_seal_shows_nothing_until_opened_and_counts_across_cells(store):
-    run = coolant.experiment()
-    first, second = (coolant.sealed(run.test_report(), data=run.data) for _ in range(2))
-    assert "1.327" not in first.summary() + first.inside.children[0].value
-    assert "1.327" not in first._repr_html_()
-    assert not store.exists()
-    for seal, look in ((first, "Look 1."), (first, "Look 1."), (second, "Look 2 ")):
-        seal.open_button.click()
-        assert "1.327" in seal.inside.children[0].value
-        assert look in seal.inside.children[-1].value
 
 
 def test_folded_text_stays_text():

@@ -1,4 +1,4 @@
-"""Checks, quizzes and progress, and the widgets of chapters 01 and 02."""
+"""Checks, quizzes and progress."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,8 +9,6 @@ from coolant.exercises import cards, catalogue
 from coolant.exercises.assignment import write_assignments
 from coolant.exercises.judge import judge
 from coolant.exercises.record import progress_report
-from coolant.widgets.generator import generator_explorer
-from coolant.widgets.leak import leak_explorer
 from tests import ROOT
 from tests.benchmarks.harness import Row, medians, timed
 
@@ -33,9 +31,3 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield timed("progress, all chapters", lambda: progress_report(folder))
         yield timed("assignments, all chapters", lambda: write_assignments(NOTEBOOKS, folder), 1)
-
-    explorer = generator_explorer()
-    for count in (240, 2400):
-        explorer.count.value = count
-        yield timed(f"generator explorer, one move in the kernel, {count:,} rows", explorer.draw)
-    yield timed("leak explorer, one move in the kernel", leak_explorer().draw)
