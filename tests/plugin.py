@@ -12,6 +12,8 @@ from nbval.kernel import RunningKernel
 from coolant import progress
 from tests import quotes, seals
 
+LIBRARIES = ["sklearn", "torch"]
+
 
 class KernelInEmptyFolder(RunningKernel):
     """Keeps a test run away from the results and progress of a learner who works in notebooks/."""
@@ -72,12 +74,13 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_setup(item):
-    """Chapter 16's stored outputs need the optional libraries. CI must have them."""
-    if item.path.name == "16_the_usual_libraries.ipynb" or item.get_closest_marker("libraries"):
-        for library in ("sklearn", "torch"):
-            if find_spec(library) is None:
-                give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-                give_up(f"{library} is not installed: see docs/install.md.")
+    """The stored outputs of two chapters need the optional libraries. CI must have them."""
+    needed = {"16_the_usual_libraries": LIBRARIES, "17_comparing_models": ["sklearn"]}
+    marked = item.get_closest_marker("libraries")
+    for library in LIBRARIES if marked else needed.get(item.path.stem, []):
+        if find_spec(library) is None:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"{library} is not installed: see docs/install.md.")
 
 
 @pytest.fixture(autouse=True)
