@@ -227,8 +227,3 @@ def _readable(table: pd.DataFrame, name: Hashable, kind: str, fault: str) -> pd.
         fact = describe_cells(table, values.name, is_unreadable, fault)
         raise ValueError(f"{fact} Correct or empty such cells, or choose another column.")
     return values
-
-
-def holds_categories(column: pd.Series) -> bool:
-    """Whether a column holds words."""
-    return kind_of(column) == "categories"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from coolant.core.checks import Array
 
-_NINES = re.compile(r"-?9\.?9[9.]*")
+_NINES = re.compile(r"(-0\.|-)?9\.?9[9.]*")
 _OVERFLOWS = (6999, 7999, 32767, 32768, 65535, 2147483647, 2147483648)
 """Where Campbell's loggers and the types of integer end, with either sign."""
 _HUGE = 1e30
@@ -44,8 +44,9 @@ def _is_likely_code(value: float, count: int, others: Array, counts: Array) -> b
         is_lone_code = value <= -99 or (value >= 99 and gap > 3 * width)
         return gap > width / 2 and (count > 1 or is_lone_code)
     if value < 0 <= others[0] and value % 1 == 0:  # the only value below zero
-        usual_step = np.median(np.diff(others[:10]))
-        return (count > 2 and gap > 5 * usual_step) or (value <= -99 and gap > width / 10)
+        is_far = gap > 5 * np.median(np.diff(others[:10]))
+        is_spike = count > 10 * counts[:3].max()
+        return (count > 2 and (is_far or is_spike)) or (value <= -99 and gap > width / 10)
     # Zero is an engine at rest, and the settings of a planned experiment all repeat.
     return value != 0 and count > 2 and gap > 3 * width and counts.min() == 1
 

@@ -153,19 +153,17 @@ def _find_separator(texts: list[str]) -> str:
     if texts and (hint := re.match(r'"?sep=([\t;,|])', texts[0])):  # Excel's own way to say it
         return hint[1]
     scores: dict[str, int] = {}
-    is_settled = False
     for separator in SEPARATORS:
-        if not any(separator in text for text in texts) or (separator == " " and is_settled):
+        is_last_resort = separator == " "  # most often, spaces stand between words
+        if separator not in "".join(texts) or (is_last_resort and any(scores.values())):
             continue
-        lines = _cut(texts, separator)
-        rows = _body(lines)
-        score = sum(len(cell) for row in rows for cell in row if is_value(cell))
-        if 2 * sum(len(row) > 1 for row in rows) >= len(rows) and (score or separator != " "):
-            scores[separator] = score
-            # Spaces are a last resort: most often they stand between words.
-            is_settled |= (
-                score > 0 or len({len(line.cells) for line in lines if any(line.cells)}) == 1
-            )
+        rows = _body(_cut(texts, separator))
+        cells = [cell for row in rows for cell in row]
+        values = list(filter(is_value, cells))
+        needed = len(cells) / 2 if scores else 0
+        cuts_most_rows = 2 * sum(len(row) > 1 for row in rows) >= len(rows)
+        if cuts_most_rows and (not is_last_resort or len(values) > needed):
+            scores[separator] = len("".join(values))
     return max(scores, key=scores.__getitem__, default=",")
 
 

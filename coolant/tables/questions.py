@@ -76,6 +76,7 @@ def _likely_totals(table: pd.DataFrame, names: list[Hashable], answers: Answers)
             is_code = np.isin(column, list(likely_codes(column)))  # that is another question
             columns.append(np.where(is_code, np.nan, column))
     values = np.array(columns).T
+    table = pd.DataFrame(table)  # without its attrs, which pandas would copy at every step
     is_total = np.zeros(len(table), bool)
     with warnings.catch_warnings(action="ignore"):  # of columns that are empty
         while columns and (lines := likely_totals(table, values)):

@@ -1,11 +1,7 @@
 """Put into words what `read_table` read, what the columns hold, and what `split` left out."""
 
-import re
-
-import numpy as np
 import pandas as pd
 
-from coolant.tables.columns import categories, holds_categories
 from coolant.tables.data import Data
 from coolant.tables.layout import SEPARATORS
 
@@ -62,38 +58,6 @@ def remarks(table: pd.DataFrame) -> list[str]:
     if read.get("units") != read.get("cell_units"):
         found.append("The line below the names is read as units.")
     return found + read.get("notes", [])
-
-
-def roles(table: pd.DataFrame, target: str | None = None) -> dict[str, str]:
-    """What each column looks like, for a proposal of inputs and of a split.
-
-    The roles are "numbers", "categories", "group" (enough repeated names to split by), "dates",
-    "row number", "id", "constant" and "copy of the target" (the same, perhaps in another unit).
-    """
-    aim = None if target is None else table[target]
-    return {str(name): _role(c, None if name == target else aim) for name, c in table.items()}
-
-
-def _role(column: pd.Series, target: pd.Series | None) -> str:
-    present = column.dropna()
-    if (different := present.nunique()) < 2:
-        return "constant"
-    if column.dtype.kind in "mM":
-        return "dates"
-    is_named = bool(re.search(r"(?i:(\b|_)(id|serial|no|nr)\W*$)|[a-z]I[Dd]$", str(column.name)))
-    if holds_categories(column) or is_named:
-        different = len(categories(column)[1])
-        return "id" if different > len(present) / 2 else "group" if different > 4 else "categories"
-    if column.dtype.kind == "O":  # codes such as 047401, or numbers with a stray word
-        is_code = present.astype(str).str.fullmatch(r"\d{4,}").all()
-        return (
-            "id" if is_code and different > len(present) / 2 else "group" if is_code else "numbers"
-        )
-    if column.dtype.kind == "i" and different == len(column) > np.ptp(column.to_numpy()) * 0.8:
-        return "row number"
-    if target is not None and target.dtype.kind in "iuf" and target.nunique() > 1:
-        return "copy of the target" if abs(column.corr(target)) > 0.9999 else "numbers"
-    return "numbers"
 
 
 def left_out_summary(data: Data) -> pd.DataFrame:

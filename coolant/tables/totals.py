@@ -1,7 +1,8 @@
 """Know a total by its arithmetic and its place, in any language."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -103,18 +104,17 @@ def _are_like_sums(sizes: Array, lines: list[int], is_apart: bool) -> bool:
 
 def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
     """The closing lines, from the first that is the mean or an extreme of the rows above it."""
-    for line in _closing_lines(values):
-        closing = list(range(line, len(values)))
-        is_apart = all(_stands_apart(table, each, closing) for each in closing)
+    closing = _closing_lines(values)
+    apart = list(takewhile(lambda line: _stands_apart(table, line, closing), reversed(closing)))
+    # In a long table, the search is too slow for what it could find among the other lines.
+    for line in closing if len(values) <= NEARBY else reversed(apart):
         rows = values[:line]
-        if not is_apart and len(rows) > NEARBY:  # too slow, for what it could find
-            continue
         step = _last_digit(values[line : line + 1])
         for statistic in (np.nanmean, np.nanmin, np.nanmax):
             fits = _is_near(values[line], statistic(rows, axis=0), step) & (values[line] != 0)
-            needed = 1 if is_apart else 2  # columns
+            needed = 1 if line in apart else 2  # columns
             if _all_fit(values[line], fits) and _is_varied(rows, step / 5)[fits].sum() >= needed:
-                return closing
+                return list(range(line, len(values)))
     return []
 
 
@@ -122,12 +122,13 @@ def _closing_lines(values: Array) -> range:
     return range(max(len(values) - CLOSING_LINES, len(values) // 2 + 1), len(values))
 
 
-def _stands_apart(table: pd.DataFrame, line: int, totals: list[int]) -> bool:
+def _stands_apart(table: pd.DataFrame, line: int, totals: Sequence[int]) -> bool:
     """Whether a line has a gap, or a label of its own, where the rows above it never do."""
-    above = [row for row in range(max(line - NEARBY, 0), line) if row not in totals[-NEARBY:]]
-    for column in table.iloc[[*above, *range(line, len(table))[:2]], :10].to_numpy(object).T:
-        usual = column[: len(above)]
-        own, *following = column[len(above) :]
+    first = max(line - NEARBY, 0)
+    is_usual = ~np.isin(np.arange(first, line), totals[-NEARBY:])
+    for column in table.iloc[first : line + 2, :10].to_numpy(object).T:
+        usual = column[: line - first][is_usual]
+        own, *following = column[line - first :]
         is_new_gap = pd.isna(own) and not pd.isna(usual).any()
         is_new_label = isinstance(own, str) and own not in {*usual, *following}
         if is_new_gap or (is_new_label and 2 * len(set(usual)) <= len(usual)):

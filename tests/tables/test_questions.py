@@ -263,7 +263,7 @@ def test_the_names_are_found(name, shape, line):
 
 
 def test_what_is_not_one_table_is_refused_for_that_reason():
-    with pytest.raises(ValueError, match="save it as .xlsx or CSV"):
+    with pytest.raises(ValueError, match=r"save it as \.xlsx or CSV"):
         read_table(FILES / "html-named.xls")
     with pytest.raises(ValueError, match="second table starts in line 23"):
         read_table(FILES / "two-tables.csv")
