@@ -151,7 +151,7 @@ def by_format(cells: pd.Series, spelling: str) -> pd.Series:
 
 def fitting_formats(cells: pd.Series) -> dict[str, str]:
     """The formats of digits that fit all these cells, each under what it makes of the first."""
-    day, clock = re.split(r"(?=[ T]\d\d?:\d\d)|$", cells.iloc[0], maxsplit=1)
+    day, clock = re.split(r"(?=[ T]\d\d?:\d\d)|$", next(iter(cells), ""), maxsplit=1)
     between = re.sub(r"\d|%", "", day)[:1]
     ending = clock[:1] + ":".join(["%H", "%M", "%S"][: clock.count(":") + 1]) if clock else ""
     found: dict[str, str] = {}

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, takewhile, zip_longest
+from itertools import dropwhile, islice, takewhile, zip_longest
 
 from coolant.tables.dates import is_date
 from coolant.tables.spelling import MISSING, AmbiguousError, is_number, one_of, without_unit
@@ -31,6 +31,10 @@ class Line:
         """Its cells in these columns, as far as it reaches."""
         return [self.cells[column] for column in columns if column < len(self.cells)]
 
+    def words(self, columns: list[int]) -> list[str]:
+        """Those of them that are words."""
+        return [cell for cell in self.at(columns) if is_word(without_unit([cell])[0][0])]
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -43,7 +47,7 @@ class Layout:
     """How many columns the header has."""
     comments: list[str]
     """The lines above the header."""
-    units: list[str]
+    units: dict[str, str]
     top: list[str]
     """All the lines above the first row, as they stand."""
     sample: dict[str, list[str]]
@@ -81,7 +85,7 @@ def find_layout(utf8: bytes, separator: str | None, header_line: int | None) -> 
     if header_line > len(texts):
         raise ValueError(f"The header line {header_line} is past the end of the file.")
     if header_line == 0:
-        return Layout(separator, 0, 0, [], [], [], _by_name([], lines), False)
+        return Layout(separator, 0, 0, [], {}, [], _by_name([], lines), False)
 
     header = next(line for line in every if line.number >= header_line)
     above = max((line.number for line in every if line.number < header_line), default=0)
@@ -95,14 +99,16 @@ def find_layout(utf8: bytes, separator: str | None, header_line: int | None) -> 
     if has_row_names:
         names.insert(0, "")
     comments = [text.strip().rstrip(separator).lstrip("# ") for text in texts[:above]]
+    sample = _by_name(names, rows)
+    unit_cells = units[0].cells if units else []
     return Layout(
         separator,
         above + 1,
         len(names),
         [comment for comment in comments if comment],
-        units[0].cells if units else [],
+        {name: unit for name, unit in zip(sample, unit_cells, strict=False) if unit},
         texts[: (units or [header])[-1].number],
-        _by_name(names, rows),
+        sample,
         has_row_names,
     )
 
@@ -183,32 +189,23 @@ def _find_header(lines: list[Line], columns: list[int]) -> int | None:
     if not columns:
         return plain[0].number if plain else None
 
-    # Settings such as "Samples 20 20" may come before the names. A clean row cannot.
-    top = list(takewhile(lambda line: any(map(is_word, line.at(columns))), plain))
-    all_words = [
-        line.number for line in top if sum(map(is_word, line.at(columns))) == len(columns) > 1
-    ]
-    start = all_words[-1] if all_words and top != plain else 0
-    rows = (line for line in plain if 2 * _values_in(line, columns) > len(columns))
-    first = next((line for line in rows if line.number > start), None)
-    above = [line for line in wide if first is None or line.number < first.number]
-    named = [line for line in above if line in plain and any(map(is_word, line.at(columns)))]
+    top = list(takewhile(lambda line: line.words(columns), plain))  # down to the first clean row
     # Failing those, names in a comment, as numpy.savetxt and many loggers write them.
-    named = named or [line for line in above[-2:] if len(line.at(columns)) == len(columns)]
-    if not named and first:  # the names may themselves be numbers, such as stations or years
-        is_header = any(map(is_word, first.at(columns))) or _are_years(first, lines, columns)
-        return first.number if is_header else None
-    while len(named) > 1 and not _is_title(named[-2], named[-1], lines):
-        if not _cannot_be_names(named[-1], body, columns):
-            raise _which_header({}, named[::-1][:5])
-        named.pop()
-    return named[-1].number if named else None
+    top = top or list(takewhile(lambda line: line.text.startswith("#"), wide))[-2:]
+    if not top:  # or they are years, and no row is
+        is_year = re.compile(r"(1[89]|2[01])\d\d").fullmatch
+        years = [line for line in plain if all(map(is_year, line.at(columns)))]
+        return years[0].number if years and years == plain[:1] else None
 
-
-def _are_years(header: Line, lines: list[Line], columns: list[int]) -> bool:
-    """Whether this line, and no other, has a year in each column of values."""
-    is_year = re.compile(r"(1[89]|2[01])\d\d").fullmatch
-    return [line for line in lines if all(map(is_year, line.at(columns)))] == [header]
+    # The names are the line with the most different words. If another has as many, ask.
+    used = [at for at, cells in enumerate(zip_longest(*body)) if any(cells)]
+    counts = [len({word for word in line.words(used) if word[0] not in "<>#"}) for line in top]
+    best = [line for line, count in zip(top, counts, strict=True) if count == max(counts)]
+    first, *rivals = dropwhile(lambda line: _is_title(line, best), best)
+    rivals = [line for line in rivals if not _has_known_units(line, columns)]
+    if rivals:
+        raise _which_header({}, [first, *rivals][::-1][:5])
+    return first.number
 
 
 def _which_header(choices: dict[str, int], lines: list[Line]) -> AmbiguousError:
@@ -216,35 +213,15 @@ def _which_header(choices: dict[str, int], lines: list[Line]) -> AmbiguousError:
     return AmbiguousError("Which line holds the column names?", one_of("header_line", choices))
 
 
-def _values_in(line: Line, columns: list[int]) -> int:
-    return sum(is_value(without_unit([cell])[0][0]) for cell in line.at(columns))
+def _is_title(line: Line, others: list[Line]) -> bool:
+    """Whether a line is set off from the last of the `others`, or reads as prose."""
+    following = min((other.number for other in others if other.number > line.number), default=0)
+    is_prose = line.cells[0].endswith(":") or (", " in line.text and ", " not in others[-1].text)
+    return following > 0 and (following > line.number + 1 or is_prose)
 
 
-def _is_title(upper: Line, lower: Line, lines: list[Line]) -> bool:
-    """Whether the upper of two lines of words has fewer names, is set off, or reads as prose."""
-    names = set(filter(is_word, upper.cells))
-    rivals = {cell for cell in lower.cells if is_word(cell) and not _UNIT.fullmatch(cell)}
-    has_gaps = upper.cells[1:].count("") > lower.cells.count("")
-    has_fewer = len(names) < len(rivals) or has_gaps or len(upper.cells) != len(lower.cells)
-    following = next((line.number for line in lines if line.number > lower.number), 0)
-    is_set_off = lower.number - upper.number > max(following - lower.number, 1)
-    is_prose = upper.cells[0].endswith(":") or (", " in upper.text and ", " not in lower.text)
-    return has_fewer or is_set_off or is_prose
-
-
-def _cannot_be_names(line: Line, body: list[list[str]], columns: list[int]) -> bool:
-    """Whether a line of words has gaps, repeats, units or a label like those of the rows."""
-    used = [at for at, cells in enumerate(zip_longest(*body)) if any(cells)]
-    cells = line.at(used)
-    marks = [
-        cell for cell in line.at(columns) if _UNIT.fullmatch(cell) or re.match(r"\W*\d|#", cell)
-    ]
-    labels = {re.sub(r"\d+", "0", row[0]) for row in body}
-    return (
-        len(set(filter(is_word, cells))) < len(cells)
-        or 2 * len(marks) >= len(columns)
-        or re.sub(r"\d+", "0", line.cells[0]) in labels
-    )
+def _has_known_units(line: Line, columns: list[int]) -> bool:
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.at(columns)) >= len(columns)
 
 
 def _is_units(line: Line, columns: list[int]) -> bool:

@@ -1,6 +1,6 @@
 """Get back the text that a file had in a cell, after `read_table` has made a number of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -25,27 +25,22 @@ class FileName(str):
 
 def original_cells(table: pd.DataFrame) -> pd.DataFrame:
     """`table` with the file's own text in each column that is still as it was read."""
-    return _with_lines(table)[0]
+    restored = table.copy()
+    for name, cells in _unchanged(table):
+        restored[name] = cells.set_axis(table.index)
+    return restored
 
 
 def line_of(table: pd.DataFrame, name: Any, position: int) -> int | None:
     """The line of the file that a cell came from, if its column is still as it was read."""
-    lines = _with_lines(table[[name]])[1]
-    return None if lines is None else lines[position]
+    return next((cells.index[position] for _, cells in _unchanged(table[[name]])), None)
 
 
-def _with_lines(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.Index | None]:
+def _unchanged(table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
     file = table.attrs.get("file")
-    if not isinstance(file, FileName) or not table.columns.is_unique:
-        return table, None
-    as_read, cells = file.read_again()
-    if table.index.dtype.kind != "i" or not table.index.isin(range(len(as_read))).all():
-        return table, None
-    as_read = as_read.iloc[table.index]
-    restored = table.copy()
-    lines = None
-    for name in table.columns.intersection(as_read.columns):
-        if table[name].equals(as_read[name].set_axis(table.index)):
-            lines = as_read.index
-            restored[name] = cells.loc[lines, name].set_axis(table.index)
-    return restored, lines
+    if isinstance(file, FileName) and table.index.dtype.kind == "i":
+        as_read, cells = file.read_again()
+        lines = as_read.index.to_series().reset_index(drop=True).reindex(table.index)
+        for name in table.columns.intersection(as_read.columns):
+            if as_read[name].reindex(lines).set_axis(table.index).equals(table[name]):
+                yield name, cells[name].reindex(lines)

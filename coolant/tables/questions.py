@@ -2,8 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,9 @@ import pandas as pd
 
 from coolant.tables.answers import Answers
 from coolant.tables.columns import (
-    Reading,
     as_text,
     describe_cells,
     different_cells,
-    find_column,
     kind_of,
     read_column,
     unit_of,
@@ -26,43 +23,40 @@ from coolant.tables.spelling import MISSING, AmbiguousError, Arguments, as_writt
 from coolant.tables.totals import likely_totals
 
 MAX_LEVELS = 200
-_DURATION = r"(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?"
+FEW_WORDS = 5
+"""Up to this many stray words are asked about one at a time: each may have its own meaning."""
 
 
 def rows_to_drop(
-    table: pd.DataFrame, names: Sequence[Hashable], answers: Answers, *, at_random: bool
+    table: pd.DataFrame, names: list[Hashable], answers: Answers, *, at_random: bool
 ) -> dict[str, np.ndarray]:
-    """Ask about totals and copies among the rows. Returns those to leave out, under each reason."""
-    names = [find_column(table, name) for name in names]
+    """Ask about totals and copies in these columns. Returns the rows to leave out, by reason."""
+    kept = answers.given("keep")
+    to_drop = answers.given("drop")
     dropped = {}
     is_total = np.zeros(len(table), bool)
-    if "totals" not in answers.given("keep"):
-        is_total = _likely_totals(table, names, answers)
-    if is_total.any():
-        if "totals" not in answers.given("drop"):
-            cells = ", ".join(map(as_written, table.iloc[is_total.argmax()].dropna().iloc[:6]))
-            more = f" There are {is_total.sum():,} such rows." if is_total.sum() > 1 else ""
-            raise AmbiguousError(
-                f"Row {table.index[is_total][0]} ({cells[:80]}) looks like a total or another "
-                f"summary of the rows, but it does not prove to be one.{more} Is it a total?",
-                {"a total, to leave out": {"drop": ["totals"]}, "a real row": {"keep": ["totals"]}},
-            )
-        dropped["a total"] = is_total
+    if "totals" in to_drop or "totals" not in kept:
+        is_total = dropped["a total"] = _likely_totals(table, names, answers)
+    if is_total.any() and "totals" not in to_drop:
+        row = table.iloc[is_total.argmax()].dropna()
+        more = f" There are {is_total.sum():,} such rows." if is_total.sum() > 1 else ""
+        raise AmbiguousError(
+            f"Row {row.name} ({', '.join(map(as_written, row))[:60]}) looks like a total or "
+            f"another summary of the rows, but the numbers do not prove it.{more} Is it one?",
+            {"a total, to leave out": {"drop": ["totals"]}, "a real row": {"keep": ["totals"]}},
+        )
 
-    rows = table[list(dict.fromkeys(names))]
-    if "copies" in answers.given("drop"):
-        dropped["a copy of an earlier row"] = rows.duplicated().to_numpy() & ~is_total
-        return dropped
-    rows = rows.dropna(thresh=rows.shape[1] // 2 + 1)  # nearly empty rows are all alike
-    if at_random and "copies" not in answers.given("keep") and are_too_many_copies(rows):
+    # Rows that are mostly empty are alike without being copies.
+    is_filled = table[names].notna().to_numpy().sum(axis=1) > len(names) / 2
+    rows = table.loc[is_filled, names]
+    if "copies" in to_drop:
+        dropped["a copy of an earlier row"] = table.duplicated(names).to_numpy() & is_filled
+    elif at_random and "copies" not in kept and are_too_many_copies(rows):
         raise AmbiguousError(
             f"{rows.duplicated().sum():,} of {len(table):,} rows are exact copies of earlier "
             "rows in the chosen columns, far more than chance gives. A random split would test "
             "on rows that it has trained on. Were they pasted in more than once?",
-            {
-                "copies, to leave out": {"drop": ["copies"]},
-                "separate observations": {"keep": ["copies"]},
-            },
+            {"copies, to leave out": {"drop": ["copies"]}, "real rows": {"keep": ["copies"]}},
         )
     return dropped
 
@@ -90,47 +84,83 @@ def how_to_read(
     table: pd.DataFrame, name: Hashable, answers: Answers, *, target: bool = False
 ) -> dict[str, Any]:
     """The `Reading` of a chosen column, once nothing in it is in doubt. A target is numbers."""
-    name = find_column(table, name)
-    found = kind_of(table[name])
-    reading: dict[str, Any] = {"kind": found, "missing": answers.given("missing", name)}
-    if target:
-        reading["kind"] = "numbers"
-    elif str(name) in answers.dates:
-        reading["kind"] = "dates"
-    elif str(name) in answers.text:
-        reading["kind"] = "categories"
+    kind = kind_of(table[name])
+    missing = answers.given("missing", name)
+    if not target and (
+        str(name) in answers.dates or (kind == "dates" and str(name) not in answers.text)
+    ):
+        return _how_to_read_dates(table, name, answers)
+    if not target and (kind == "categories" or str(name) in answers.text):
+        return {"kind": "categories", "missing": missing}
 
-    if reading["kind"] == "dates":
-        reading["format"] = _date_format(table, name, answers)
-    if reading["kind"] == "numbers":
-        reading["zero"] = answers.given("zero", name)
-        reading["unit"] = unit_of(table, name)
-    if reading["kind"] == "categories":
-        return reading
-    values, is_unreadable = _read_or_ask(table, name, reading)
-    if is_unreadable.any():
-        raise _about_strays(table, name, reading, is_unreadable, target)
+    zero = answers.given("zero", name)
+    reading = {"kind": "numbers", "missing": missing, "zero": zero, "unit": unit_of(table, name)}
+    values, is_stray = read_column(table, name, reading)
+    if is_stray.any() and kind != "numbers":
+        raise ValueError(
+            f"{describe_cells(table, name, is_stray, 'is not a number')} A target must be numbers. "
+            "To predict a category is classification: see chapter 18, 18_classification."
+        )
+    if is_stray.any():
+        raise _about_strays(table, name, is_stray, may_be_text=not target)
     kept = answers.given("keep", name)
-    if reading["kind"] == "numbers" and "codes" not in kept:
-        for code in likely_codes(values.to_numpy()):
-            if as_written(code) not in kept:
-                raise _about_code(table, values, code)
+    for code in likely_codes(values.to_numpy()):
+        if "codes" not in kept and as_written(code) not in kept:
+            raise _about_code(table, values, code)
     return reading
 
 
-def _date_format(table: pd.DataFrame, name: Hashable, answers: Answers) -> str | None:
-    labels = {order: label for label, order in ORDERS.items()}
-    return answers.dates.get(str(name), labels.get(table.attrs.get("dayfirst")))
-
-
-def _read_or_ask(
-    table: pd.DataFrame, name: Hashable, reading: Reading
-) -> tuple[pd.Series, np.ndarray]:
+def _how_to_read_dates(table: pd.DataFrame, name: Hashable, answers: Answers) -> dict[str, Any]:
+    order_of_file = {order: label for label, order in ORDERS.items()}.get(
+        table.attrs.get("dayfirst")
+    )
+    spelling = answers.dates.get(str(name), order_of_file)
+    reading = {"kind": "dates", "missing": answers.given("missing", name), "format": spelling}
     try:
-        return read_column(table, name, reading)
+        values, is_stray = read_column(table, name, reading)
     except AmbiguousError as error:  # its answers are those of read_table
         ways = {label: {"dates": {str(name): label}} for label in error.answers}
         raise AmbiguousError(error.question, ways) from None
+    if is_stray.sum() > values.count():
+        raise _about_format(table, name, describe_cells(table, name, is_stray, "is not a date"))
+    if is_stray.any():
+        raise _about_strays(table, name, is_stray, "date")
+    return reading
+
+
+def time_column(table: pd.DataFrame, name: Hashable, answers: Answers) -> pd.Series:
+    """The column to split by, as dates, durations or numbers that sort in the order of time."""
+    column = table[name]
+    if column.dtype.kind == "m":
+        return column
+    if str(name) in answers.dates or kind_of(column) == "dates":
+        return read_column(table, name, _how_to_read_dates(table, name, answers))[0]
+    reading = {"kind": "numbers", "missing": answers.given("missing", name)}
+    moments, is_stray = read_column(table, name, reading)
+    if is_stray.sum() > moments.count():  # perhaps hours and minutes, such as 27:30
+        clocks = column.astype(str).str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
+        moments = pd.to_timedelta(
+            clocks.where(clocks.str.contains(":")), errors="coerce"
+        ).dt.total_seconds()
+        is_stray = is_stray & moments.isna().to_numpy()
+    if is_stray.sum() > moments.count():
+        fact = describe_cells(table, name, is_stray, "is neither a date nor a number")
+        raise _about_format(table, name, fact)
+    if is_stray.any():
+        raise _about_strays(table, name, is_stray, "time")
+    if is_sorted(moments) or "order" in answers.given("keep"):
+        return moments
+
+    if starts_again(moments.dropna().to_numpy()):
+        fact = (
+            f"Column {name!r} starts again down the file, as a month does each year. If so, it "
+            "does not tell which rows are later: split by whole dates or by the year."
+        )
+    elif any(not spelling.startswith("%Y") for spelling in _formats(table, name).values()):
+        fact = f"The numbers in column {name!r} are out of order, and could be dates."
+    else:
+        return moments
+    raise _about_format(table, name, fact, {"numbers that rise with time": {"keep": ["order"]}})
 
 
 def _about_code(table: pd.DataFrame, values: pd.Series, code: float) -> AmbiguousError:
@@ -149,89 +179,39 @@ def _about_code(table: pd.DataFrame, values: pd.Series, code: float) -> Ambiguou
 
 
 def _about_strays(
-    table: pd.DataFrame, name: Hashable, reading: Reading, is_stray: np.ndarray, target: bool
-) -> ValueError:
+    table: pd.DataFrame,
+    name: Hashable,
+    is_stray: np.ndarray,
+    kind: str = "number",
+    may_be_text: bool = False,
+) -> AmbiguousError:
     """The question about cells that are not what the rest of their column is."""
     column = table[name]
-    kind = reading["kind"].removesuffix("s")
+    fault = "is infinite" if column.dtype.kind == "f" and kind != "date" else f"is not a {kind}"
     words = different_cells(column[is_stray])[1].unique().tolist()
-    if column.dtype.kind == "f" and kind == "number":
-        return ValueError(
-            f"{describe_cells(table, name, is_stray, 'is infinite')} Correct or empty such cells."
-        )
-    fact = describe_cells(table, name, is_stray, f"is not a {kind}")
-    if kind == "date" and 2 * is_stray.sum() > column.count():
-        return _about_format(table, name, fact, {})
-    if kind_of(column) != "numbers" and kind == "number":
-        return ValueError(
-            f"{fact} The target must hold numbers. To predict a category, such as yes or no, is "
-            "classification: see chapter 18, 18_classification."
-        )
-    if len(words) <= 5:  # one at a time, since each may have its own meaning
+    if len(words) <= FEW_WORDS:
         words = words[:1]
-    label = repr(words[0]) if len(words) == 1 else f"all {len(words):,} such cells"
+    label = repr(words[0]) if len(words) == 1 else f"all {len(words):,} such words"
     ways: dict[str, Arguments] = {f"{label} to mean no reading": {"missing": words}}
-    if kind == "number" and not re.search(r"\d", "".join(words)):
+    if kind == "number" and column.dtype.kind == "O" and not re.search(r"\d", "".join(words)):
         ways[f"{label} to mean zero"] = {"zero": words}
-    if (
-        kind == "number"
-        and not target
-        and column.nunique() <= min(max(column.count() / 2, 3), MAX_LEVELS)
-    ):
+    if may_be_text and column.nunique() <= min(column.count() / 2, MAX_LEVELS):
         ways["categories"] = {"text": [str(name)]}
-    return AmbiguousError(f"{fact} What does it mean?", ways)
+    return AmbiguousError(
+        f"{describe_cells(table, name, is_stray, fault)} What does it mean?", ways
+    )
 
 
 def _about_format(
-    table: pd.DataFrame, name: Hashable, fact: str, others: dict[str, Arguments]
-) -> ValueError:
+    table: pd.DataFrame, name: Hashable, fact: str, others: dict[str, Arguments] | None = None
+) -> AmbiguousError:
     """The question of how a column's dates are written, with the formats that fit."""
-    ways = {
-        label: {"dates": {str(name): spelling}} for label, spelling in _formats(table, name).items()
-    }
+    formats = _formats(table, name).items()
+    ways = {label: {"dates": {str(name): spelling}} for label, spelling in formats}
     question = f"{fact} If it holds dates, how are they written?"
-    return AmbiguousError(question, ways | others, str(name))
+    return AmbiguousError(question, {**ways, **(others or {})}, str(name))
 
 
 def _formats(table: pd.DataFrame, name: Hashable) -> dict[str, str]:
     cells = different_cells(as_text(table, name))[1]
-    cells = cells[~cells.isin(MISSING)]
-    return fitting_formats(cells) if len(cells) else {}
-
-
-def time_column(table: pd.DataFrame, name: Hashable, answers: Answers) -> pd.Series:
-    """The column to split by, as dates, durations or numbers that sort in the order of time."""
-    name = find_column(table, name)
-    column = table[name]
-    if column.dtype.kind == "m":
-        return column
-    if str(name) in answers.dates or kind_of(column) == "dates":
-        return read_column(table, name, how_to_read(table, name, replace(answers, text=set())))[0]
-    reading = {"kind": "numbers", "missing": answers.given("missing", name)}
-    moments, is_unreadable = read_column(table, name, reading)
-    if is_unreadable.any() and column.dtype.kind == "O":
-        hours, minutes, seconds = (
-            column.astype(str).str.extract(f"^{_DURATION}$").astype(float).to_numpy().T
-        )
-        moments = moments.fillna(
-            pd.Series(3600 * hours + 60 * minutes + np.nan_to_num(seconds), table.index)
-        )
-        is_unreadable &= moments.isna().to_numpy()
-    if 2 * is_unreadable.sum() > column.count():
-        fact = describe_cells(table, name, is_unreadable, "is neither a date nor a number")
-        raise _about_format(table, name, fact, {})
-    if is_unreadable.any():
-        raise _about_strays(table, name, reading, is_unreadable, target=True)
-    if is_sorted(moments) or "order" in answers.given("keep"):
-        return moments
-    as_numbers = {"numbers that rise with time": {"keep": ["order"]}}
-    if starts_again(moments.dropna().to_numpy()):
-        fact = (
-            f"Column {name!r} starts again down the file, as a month does each year. If so, it "
-            "does not tell which rows are later: split by whole dates or by the year."
-        )
-        raise _about_format(table, name, fact, as_numbers)
-    if any(not spelling.startswith("%Y") for spelling in _formats(table, name).values()):
-        fact = f"The numbers in column {name!r} are out of order, and could be dates."
-        raise _about_format(table, name, fact, as_numbers)
-    return moments
+    return fitting_formats(cells[~cells.isin(MISSING)])

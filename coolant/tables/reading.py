@@ -80,6 +80,8 @@ def read_table(
     def read_again() -> tuple[pd.DataFrame, pd.DataFrame]:
         from_memory = replace(parser, file=replace(file, path=None))
         cells = from_memory.parse(set(layout.sample))
+        if file.sheet:  # without the zero that guards a stored number such as 1.234
+            cells = cells.replace(r"^(-?\d+\.\d{3})0$", r"\1", regex=True)
         return _read(from_memory, converter, answers)[0], unguard(cells, facts)
 
     name = FileName(file.name)
@@ -88,9 +90,6 @@ def read_table(
         if note.startswith("Skipped total"):
             warnings.warn(f"{note} They sum up or average other rows.", stacklevel=2)
     cell_units = {column: unit for column, unit in converter.units.items() if unit}
-    units = {
-        column: unit for column, unit in zip(layout.sample, layout.units, strict=False) if unit
-    }
     table = table.reset_index(drop=True)
     table.attrs = {
         "file": name,
@@ -103,7 +102,7 @@ def read_table(
         "dayfirst": dayfirst,
         "header_line": layout.header_line,
         "comments": layout.comments,
-        "units": units | cell_units,
+        "units": layout.units | cell_units,
         "cell_units": cell_units,
         "notes": notes,
         "text": sorted(answers.text),

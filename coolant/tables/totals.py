@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 
 import numpy as np
@@ -28,10 +29,11 @@ def exact_totals(table: pd.DataFrame) -> list[int]:
     step = _last_digit(values)
     found: list[int] = []
     blocks = _blocks(values, step, found)
+    stands_apart = cache(lambda line: _stands_apart(table, line, found))
     while block := next(blocks, None):
         first, line = block
         rows = values[first:line]
-        is_apart = _stands_apart(table, line, found)
+        is_apart = stands_apart(line)
         stands_out = is_apart or _is_large(values[line], rows[-NEARBY:]).any()
         if stands_out and _adds_up(values[line], rows, step, is_apart, bool(found)):
             found.append(line)
