@@ -213,10 +213,8 @@ def numbers(table: pd.DataFrame, names: Sequence[Hashable], *, complete: bool = 
 def times(table: pd.DataFrame, name: Hashable) -> pd.Series:
     """The named column, with any text as dates. Other text is an error that names its row."""
     column = table[find_column(table, name)]
-    if _typed_kind(column):
-        return column
     try:
-        return _readable(table, name, "dates", "is not a date")
+        return column if _typed_kind(column) else _readable(table, name, "dates", "is not a date")
     except AmbiguousError as error:
         raise ValueError(f"{error.question} Write the dates as 2024-01-31.") from None
 

@@ -44,7 +44,8 @@ def _is_likely_code(value: float, count: int, others: Array, counts: Array) -> b
         is_lone_code = value <= -99 or (value >= 99 and gap > 3 * width)
         return gap > width / 2 and (count > 1 or is_lone_code)
     if value < 0 <= others[0] and value % 1 == 0:  # the only value below zero
-        is_far = gap > 5 * np.median(np.diff(others[:10]))
+        # Where each reading is repeated for several rows, the coldest day repeats too.
+        is_far = gap > 5 * np.median(np.diff(others[:10])) and count > counts.min()
         is_spike = count > 10 * counts[:3].max()
         return (count > 2 and (is_far or is_spike)) or (value <= -99 and gap > width / 10)
     # Zero is an engine at rest, and the settings of a planned experiment all repeat.

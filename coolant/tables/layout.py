@@ -221,7 +221,7 @@ def _is_title(line: Line, others: list[Line]) -> bool:
 
 
 def _has_known_units(line: Line, columns: list[int]) -> bool:
-    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.at(columns)) >= len(columns)
+    return sum(bool(_UNIT.fullmatch(cell)) for cell in line.at(columns)) >= min(len(columns), 2)
 
 
 def _is_units(line: Line, columns: list[int]) -> bool:

@@ -6,7 +6,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
-from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +19,8 @@ if TYPE_CHECKING:
 
 # A spreadsheet runs a cell that starts with = + - or @, unless an apostrophe comes first. It may
 # also start a new cell, whatever the quotes, at a semicolon, a tab or the end of a line.
-_RISKY = r"^(?=\s*[=+\-@'#]|[\t\r])"
+# A lone number, such as -3,5 or -40%, is no formula.
+_RISKY = r"^(?![-+][\d.,]+(?:[eE][-+]?\d+)? ?%?\Z)(?=\s*[=+\-@'#]|[\t\r])"
 _RISKY_INSIDE = r"""(?<=[;\t\r\n]){}(?=[\s'"]*[=+\-@])"""
 _RELEASE = re.compile(rb'# coolant: "[^"]*"')
 
@@ -68,19 +68,6 @@ def write_new(path: FilePath, content: bytes, overwrite: bool = False) -> Path:
     with replacing(target) as file:
         file.write(content)
     return target
-
-
-def free_path(path: FilePath, *endings: str) -> Path:
-    """`path` if no file is there, or else `name-2`, `name-3` and so on. Makes its folder.
-
-    The name is free with each of the other `endings` too, such as ".html" for a model's card.
-    """
-    wanted = as_path(path)
-    wanted.parent.mkdir(parents=True, exist_ok=True)
-    names = chain([wanted], (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2)))
-    return next(
-        it for it in names if not any(map(Path.exists, [it, *map(it.with_suffix, endings)]))
-    )
 
 
 def stored_facts(table: pd.DataFrame, kind: str, version: int = 1) -> dict[str, Any]:

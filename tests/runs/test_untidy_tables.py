@@ -164,7 +164,7 @@ def test_a_new_file_is_read_by_what_the_model_knows_and_comes_back_as_it_was(tmp
         path = coolant.export_predictions(model, new, tmp_path / f"{number}.csv")
         written = path.read_text("utf-8").splitlines()[-3:]
         for line, own in zip(written, text.splitlines()[1:], strict=True):
-            assert line.lstrip("'").startswith(f"{own},")
+            assert line.startswith(f"{own},")
     with pytest.raises(ValueError, match="'load', row 1, the value is not a number"):
         model.predict(new)
 

@@ -298,7 +298,7 @@ def test_an_export_has_the_users_own_cells(tmp_path):
     levels = np.resize(["NA", "None", "2.50", "EU", "Asia", "Africa"], 60)
     table = pd.DataFrame({"zone": levels, "x": np.resize([1, 2, 3, 4, -200], 60), "y": range(60)})
     trained(table, ["zone", "x"], "y", missing=[-200]).save(tmp_path / "model.npz")
-    rows = ["zone,x,load,day", "NA,2.0,40%,13.05.2024", "2.50,3,NA,14.05.2024", ",1e0,45%,"]
+    rows = ["zone,x,load,day", "NA,2.0,40%,13.05.2024", "2.50,3,NA,14.05.2024", ",1e0,-45%,"]
     path = export_predictions(
         load(tmp_path / "model.npz"), read("\n".join(rows)), tmp_path / "o.csv"
     )

@@ -183,6 +183,7 @@ CODES = {
     "a storm in two gauges": plain(a=[0, 1, 2, 0, 85, 3, 1, 4], b=[1, 0, 3, 2, 85, 0, 5, 4]),
     "two frosts": beside([4, 7, -2, 9, 5, 3, -2, 8, 6, 11]),
     "a rudder hard over": beside([-35, 2, 15, -35, -9, 1, 27, -35, -4, 35]),
+    "each day for several stations": beside([-2, 4, 5, 7, 8, 9, 11, 12] * 5),
     "doses": beside([0, 1, 3, 10, 30, 1000] * 3),
     "two sizes of ship": beside([52, 48, 61, 55, 399, 399, 58, 50, 366, 47]),
 }

@@ -44,7 +44,7 @@ def test_no_cell_starts_a_formula_and_all_come_back(tmp_path):
     path = write_table(table, tmp_path / "x.csv", "trial", 1, facts)
     with path.open(encoding="utf-8", newline="") as file:
         cells = {cell.strip() for row in csv.reader(file) for cell in row}
-    assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-1.5"}
+    assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"+1", "-1.5"}
     back = read_table(path)
     pd.testing.assert_frame_equal(back, table)
     assert stored_facts(back, "trial").items() >= facts.items()
