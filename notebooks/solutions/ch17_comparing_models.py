@@ -16,6 +16,10 @@ Learner = Callable[[Array, Array], Predictor]
 
 
 def _row_numbers(name: str, part: Any) -> list[int]:
+    require(
+        np.iterable(part) and all(np.ndim(entry) == 0 for entry in part),
+        f"{name} should be one flat array of row numbers.",
+    )
     rows = np.asarray(part)
     require(rows.size, f"{name} is empty.")
     require(
@@ -23,10 +27,7 @@ def _row_numbers(name: str, part: Any) -> list[int]:
         f"{name} holds True and False, and the cells below need row numbers.",
         "`np.flatnonzero(mask)` gives the places where a mask is True.",
     )
-    require(
-        rows.ndim == 1 and rows.dtype.kind in "iu",
-        f"{name} should be a flat array of row numbers, of type `int`.",
-    )
+    require(rows.dtype.kind in "iu", f"{name} should hold row numbers, of type `int`.")
     return rows.tolist()
 
 
@@ -36,7 +37,10 @@ def _sound_folds(folds: Any, rows: list[int], k: int) -> list[tuple[list[int], l
     require(len(folds) == k, f"there should be {k} folds, and your list has {len(folds)}.")
     pairs = []
     for fold in folds:
-        require(np.iterable(fold) and len(fold) == 2, "each fold is a pair: (train, validation).")
+        require(
+            isinstance(fold, list | tuple) and len(fold) == 2,
+            "each entry of your list should be a pair of arrays: (train, validation).",
+        )
         train = _row_numbers("a training set", fold[0])
         validation = _row_numbers("a validation set", fold[1])
         both = sorted(set(train) & set(validation))
@@ -124,6 +128,8 @@ k_folds.mistakes_from("""
         exactly one validation set
     np.array_split(order, k) -> np.split(order, np.arange(1, k) * (len(order) // k))
         differ by one row at most
+    (train, validation)) -> validation)
+        should be a pair of arrays
     order = np.arange(len(order))
         gave the same folds
 """)
@@ -132,7 +138,7 @@ k_folds.mistakes_from("""
 def _table(rows: int, k: int) -> tuple[Learner, Array, Array, Folds]:
     """Linear regression predicts alike under any scaling, so only the probe can see a leak."""
     stream = Mulberry32(rows)
-    x = [100, 10] + [700, 30] * stream.draw(2 * rows).reshape(rows, 2)
+    x = stream.draw(2 * rows).reshape(rows, 2) * [700, 30] + [100, 10]
     return straight_line, x, x[:, 0] / x[:, 1], k_folds(stream.order(rows), k)
 
 
@@ -335,6 +341,8 @@ group_folds.mistakes_from("""
         should hold each of the 7 rows once
     np.flatnonzero -> np.array
         holds True and False
+    np.flatnonzero -> np.where
+        one flat array of row numbers
     order = np.unique(group)
         gave the same folds
 """)
