@@ -19,7 +19,9 @@ from coolant.widgets.controls import choice, slider
 from coolant.widgets.explorer import Explorer, View
 
 KINDS = {"lat": ("latitude", SKY), "lon": ("longitude", GREY), "T": ("temperature", RED)}
-COLUMNS = Axis("column", -2, 79, ticks={0: "lat", 19: "T5", 34: "T10", 49: "T15", 77: "T"})
+COLUMNS = Axis(
+    "column", -2, 79, ticks={0: "lat", 19: "T5", 34: "T10", 49: "T15", 64: "T20", 77: "T"}
+)
 PARTS = {  # by whether the station, and whether the day, is a training one
     (True, True): "a training row",
     (True, False): "a validation row at a known station",
