@@ -39,7 +39,7 @@ def test_work_save_restart_the_server_and_go_on(browser, tmp_path):
         nb.sees("Run All Above Selected Cell", nb.output(lab))
         nb.output(lab).get_by_role("button", name="Do that for me").click()
         nb.slide("seed", "43", nb.output(lab))
-        nb.sees(f"{coolant.experiment(seed=43).validation_mse:.6f}")
+        nb.sees(f"{coolant.experiment(hidden=8, seed=43).validation_mse:.6f}")
         nb.page.context.close()
 
 
