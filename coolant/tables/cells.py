@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from statistics import mode
 
-import numpy as np
 import pandas as pd
 
 from coolant.tables.answers import Answers
@@ -42,8 +41,6 @@ class Converter:
     """The decimal marks that the file uses beyond doubt."""
     units: dict[str, str] = field(default_factory=dict)
     """The units that stood in the cells."""
-    strays: dict[str, pd.Series] = field(default_factory=dict)
-    """For a column of numbers or dates, the cells that are neither."""
 
     def file_mark(self) -> str | None:
         """The decimal mark of the whole file, if its cells agree on one."""
@@ -72,12 +69,15 @@ class Converter:
         """A column's final form, once lines are skipped. With a stray cell left, it is text."""
         name = str(column.name)
         missing = answers.given("missing", name)
-        strays = self.strays.get(name)
-        if strays is not None and strays.index.isin(column.index).any():
-            line = strays.index.intersection(column.index)[0]
+        was_text = cells.dtype.kind == "O"
+        emptied = cells[column.index[column.isna()]].dropna().str.strip() if was_text else cells[:0]
+        strays = emptied[~emptied.isin(MISSING.union(missing))]
+        if len(strays):
+            line = strays.index[0]
             notes.append(f"{name!r} is kept as text, for {strays[line]!r} in line {line:,}.")
             self.units.pop(name, None)
-            column = cells[column.index].str.strip().replace(["", *missing], np.nan)
+            column = cells[column.index].str.strip()
+            column = column.mask(column.isin(["", *missing]))
         elif column.dtype.kind == "M" and column.count():
             line = column.last_valid_index()
             day = column[line]
@@ -86,7 +86,7 @@ class Converter:
             if missing:
                 column = column.mask(column.isin(to_floats(missing, ".")))
             # Skipped lines and text make floats even of whole numbers.
-            may_be_whole = len(column) < len(cells) or cells.dtype.kind == "O"
+            may_be_whole = was_text or len(column) < len(cells)
             if may_be_whole and ((column % 1 == 0) & (column.abs() < 2**53)).all():
                 column = column.astype("int64")
         return column.infer_objects()
@@ -98,20 +98,14 @@ class Converter:
                 spelling = f"%Y-%m-%d{first[10:11]}%H:%M:%S"[: len(first) - 2]
                 return pd.to_datetime(column, format=spelling, cache=False).dt.as_unit("us")
         where, cells = different_cells(column)  # so that each spelling is looked at only once
-        present = cells[~cells.isin(MISSING.union(missing))]
-        try:
-            values = self._values(present)
-        except AmbiguousError:
-            if self.is_export:  # of predictions, beside the user's own cells
-                return column
-            raise
+        values = None
+        # An export of predictions has the user's own cells, and nobody to answer for them.
+        with suppress(AmbiguousError) if self.is_export else nullcontext():
+            values = self._values(cells[~cells.isin(MISSING.union(missing))])
         if values is None and self.is_export:
             return column
         if values is None:
             values = cells[~cells.isin(["", *missing])]
-        elif values.hasnans:
-            strays = present[values.isna()]
-            self.strays[str(column.name)] = strays.reindex(where).set_axis(column.index).dropna()
         return values.reindex(where).set_axis(column.index)
 
     def _values(self, cells: pd.Series) -> pd.Series | None:

@@ -66,8 +66,9 @@ def kind_of(column: pd.Series) -> str:
     """What most of a column holds: "numbers", "dates" or "categories"."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return "categories"
-    if kind := _typed_kind(column):
-        return kind
+    typed_kind = _typed_kind(column)
+    if typed_kind:
+        return typed_kind
     where, cells = different_cells(column)
     rows = pd.Series(np.bincount(where[where >= 0]))[~cells.isin(MISSING)].nlargest(200)
     commonest = cells[rows.index].tolist()
@@ -161,15 +162,18 @@ def _from_text(
     else:
         values = cells
     is_unreadable = np.isin(where, values.index[values.isna()])
-    return values.reindex(where).set_axis(column.index).rename(column.name), is_unreadable
+    values = values.reindex(where).set_axis(column.index)
+    values.name = column.name
+    return values, is_unreadable
 
 
 def _numbers_in(cells: pd.Series, attrs: Mapping[Any, Any]) -> pd.Series:
     written = without_unit(cells.tolist())[0]
-    marks = decimal_marks(written) or attrs.get("decimal")
-    if not marks:  # nothing tells what 1,234 is
+    mark = mode(decimal_marks(written) or [attrs.get("decimal", "")])
+    if mark not in (".", ","):  # nothing tells what 1,234 is, so it is left unread
         written = [cell.replace(",", "?") for cell in written]
-    values = pd.Series(to_floats(written, mode(marks or ".")), cells.index, float)
+        mark = "."
+    values = pd.Series(to_floats(written, mark), cells.index, float)
     return values.fillna(cells.str.lower().map(TRUTHS).astype(float))
 
 

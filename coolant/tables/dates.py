@@ -8,9 +8,17 @@ import pandas as pd
 
 from coolant.tables.spelling import AmbiguousError, one_of
 
-ORDERS = {"the day first": True, "the month first": False, "the year first": "year"}
+ORDERS: dict[str, bool | str] = {
+    "the day first": True,
+    "the month first": False,
+    "the year first": "year",
+}
 """The values of `dayfirst`."""
-_PLACES = {True: [2, 1, 0], False: [2, 0, 1], "year": [0, 1, 2]}  # of year, month and day
+_PLACES: dict[bool | str, list[int]] = {
+    True: [2, 1, 0],
+    False: [2, 0, 1],
+    "year": [0, 1, 2],
+}  # of year, month and day
 LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el uk ru id"
 """Those in which a month may be named. No two of them use one word for different months."""
 
@@ -94,8 +102,8 @@ def _days(written: pd.Series, dayfirst: bool | str | None) -> pd.Series:
     if differ.any():
         example = written[differ].iloc[0]
         raise AmbiguousError(
-            f"In column {written.name!r}, does {example} have {' or '.join(readings)}?",
-            one_of("dayfirst", {label: ORDERS[label] for label in readings}),
+            f"In column {written.name!r}, does {example} have {' or '.join(readings.columns)}?",
+            one_of("dayfirst", {label: ORDERS[label] for label in readings.columns}),
         )
     return days
 

@@ -31,7 +31,7 @@ def likely_codes(values: Array) -> Iterator[float]:
         counts = counts[rest]
 
 
-def _is_likely_code(value: float, count: int, others: Array, counts: Array) -> bool:
+def _is_likely_code(value: float, count: int, others: Array, counts: np.ndarray) -> bool:
     """`others` are the other values, sorted and each once, and `counts` how often each comes."""
     gap = max(others[0] - value, value - others[-1])
     # Another code may lie at the far end, so the width leaves that one value out.
@@ -55,7 +55,8 @@ def _is_likely_code(value: float, count: int, others: Array, counts: Array) -> b
 def are_too_many_copies(rows: pd.DataFrame) -> bool:
     """Whether many rows repeat an earlier one, and ten times as many as with shuffled columns."""
     shuffle = np.random.default_rng(0).permutation
-    as_they_are = by_chance = np.zeros(len(rows), np.uint64)
+    as_they_are: np.ndarray = np.zeros(len(rows), np.uint64)  # a hash of each row
+    by_chance = as_they_are
     for _, column in rows.items():
         hashes = pd.util.hash_pandas_object(column, index=False).to_numpy()
         as_they_are = 31 * as_they_are + hashes
@@ -72,6 +73,6 @@ def _share_of_copies(hashes: np.ndarray) -> float:
 def starts_again(moments: Array) -> bool:
     """Whether unsorted numbers mostly run one way down the file, and then jump back."""
     steps = np.diff(moments)
-    rises = np.count_nonzero(steps > 0)
-    falls = np.count_nonzero(steps < 0)
+    rises = int(np.sum(steps > 0))
+    falls = int(np.sum(steps < 0))
     return max(rises, falls) >= 3 * min(rises, falls)

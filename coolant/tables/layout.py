@@ -15,7 +15,8 @@ MAX_COLUMNS = 10_000
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _UNIT = re.compile(
     r"[\[(].*[\])]|\w{0,4}[/°%²³^№]\S{0,6}"  # by its signs, in any language
-    r"|[µmchkM]?(?:m|g|s|l|W|Wh|J|Pa|bar|V|A|N|K|Hz)|(?i:deg.?|kn|nm|mt|min|[rp]pm)"
+    r"|[µmchkM]?(?:m|g|s|l|W|Wh|J|Pa|bar|V|A|N|K|Hz)|(?i:deg.?|kn|nm|m?t|min|[rp]pm)"
+    r"|[-=_]{3,}"  # a rule below the names is skipped like them
 )
 
 
@@ -198,14 +199,21 @@ def _find_header(lines: list[Line], columns: list[int]) -> int | None:
         return years[0].number if years and years == plain[:1] else None
 
     # The names are the line with the most different words. If another has as many, ask.
-    used = [at for at, cells in enumerate(zip_longest(*body)) if any(cells)]
-    counts = [len({word for word in line.words(used) if word[0] not in "<>#"}) for line in top]
+    counts = [len(_names_in(line, body)) for line in top]
     best = [line for line, count in zip(top, counts, strict=True) if count == max(counts)]
     first, *rivals = dropwhile(lambda line: _is_title(line, best), best)
     rivals = [line for line in rivals if not _has_known_units(line, columns)]
     if rivals:
         raise _which_header({}, [first, *rivals][::-1][:5])
     return first.number
+
+
+def _names_in(line: Line, body: list[list[str]]) -> set[str]:
+    """The words of a line, but not those that the rows have too, nor such as <0.1."""
+    columns = zip_longest(*(row for row in body if row != line.cells))
+    pairs = zip(line.cells, columns, strict=False)
+    own = {cell for cell, below in pairs if any(below) and cell not in below}
+    return {cell for cell in own if is_word(cell) and cell[0] not in "<>"}
 
 
 def _which_header(choices: dict[str, int], lines: list[Line]) -> AmbiguousError:
@@ -230,8 +238,4 @@ def _is_units(line: Line, columns: list[int]) -> bool:
     if not words or any(is_value(cell) and cell != "1" for cell in line.cells):
         return False
     has_label = any(cell not in MISSING for at, cell in enumerate(line.cells) if at not in columns)
-    return (
-        len(words) > 1
-        or (not has_label and len(line.cells) > 1)
-        or any(map(_UNIT.fullmatch, words))
-    )
+    return any(map(_UNIT.fullmatch, words)) or (len(words) > 1 and not has_label)

@@ -91,6 +91,9 @@ def how_to_read(
     ):
         return _how_to_read_dates(table, name, answers)
     if not target and (kind == "categories" or str(name) in answers.text):
+        looks_like_time = re.fullmatch(r"\d+ [\d :]{4,}", str(table[name].iloc[0]))
+        if looks_like_time and str(name) not in answers.text and _formats(table, name):
+            raise _about_format(table, name, f"Column {name!r} has digits and spaces.")
         return {"kind": "categories", "missing": missing}
 
     zero = answers.given("zero", name)
@@ -112,7 +115,7 @@ def how_to_read(
 
 def _how_to_read_dates(table: pd.DataFrame, name: Hashable, answers: Answers) -> dict[str, Any]:
     order_of_file = {order: label for label, order in ORDERS.items()}.get(
-        table.attrs.get("dayfirst")
+        table.attrs.get("dayfirst", "")
     )
     spelling = answers.dates.get(str(name), order_of_file)
     reading = {"kind": "dates", "missing": answers.given("missing", name), "format": spelling}

@@ -134,7 +134,7 @@ def _read(parser: Parser, converter: Converter, answers: Answers) -> tuple[pd.Da
         if line is not None:
             raise misfit(line, "more")
         del table[name]
-    for name in table:
+    for name in table.columns:
         table[name] = converter.settle(table[name], cells[name], answers, notes)
     if layout.has_row_names and table["column 1"].dtype.kind == "i":
         del table["column 1"]

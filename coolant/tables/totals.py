@@ -71,7 +71,7 @@ def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_preceden
     is_rare_mean = is_mean & _is_varied(rows, step)
     if is_apart and is_rare_mean.sum() > 1:
         is_telling |= is_rare_mean
-    return np.count_nonzero(np.abs(rows[:, is_telling]) > 0) >= ENOUGH_CELLS
+    return int(np.sum(np.abs(rows[:, is_telling]) > 0)) >= ENOUGH_CELLS
 
 
 def likely_totals(table: pd.DataFrame, values: Array) -> list[int]:

@@ -61,6 +61,9 @@ def test_names_and_rows(name, columns, rows):
     ("top", "rows"),
     [
         ("site,km/h,b\nA,offline,offline\n", 7),
+        ("site,km/h,b\nS4,off,high\n", 7),
+        ("site,km/h,b\n,nil,nil\n", 7),
+        ("site,km/h,b\nS1,3+,2\n", 7),
         ("site,km/h,b\n,furlongs,barrels\n", 6),
         ("site,km/h,b\n\n-,Knoten,Tonnen\n\n", 6),
         ("Report,for,May\n\nsite,km/h,b\n", 6),

@@ -227,6 +227,12 @@ def test_dates_that_are_not_understood_are_asked_about(name, time, spelling):
     assert in_order(split(table, x, y, time=time, dates={time: spelling}))
 
 
+def test_an_input_of_such_dates_is_asked_about_too():
+    table = read_table(FILES / "dates-with-spaces.csv")
+    (answer,) = asked(table, "when", "power").answers.values()
+    assert np.ptp(all_x(split(table, "when", "power", **answer))) == 19  # days
+
+
 def test_a_format_of_the_users_own():
     table = pd.DataFrame({"when": [f"day {n} of 2024" for n in range(1, 21)], "y": range(20)})
     table["x"] = table["y"] % 3
