@@ -26,7 +26,7 @@ class Handler(SimpleHTTPRequestHandler):
         host.asked.append(path)
         if host.held and host.held in path:
             host.release.wait()
-        if not path.startswith(SUBFOLDER) or (host.lost and host.lost in path):
+        if not path.startswith(SUBFOLDER) or any(part in path for part in host.lost):
             return self.send_error(404)
         self.path = self.path.replace(SUBFOLDER, "/", 1)
         return super().send_head()
@@ -36,13 +36,16 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 class Host(ThreadingHTTPServer):
-    """A path that holds the text in `lost` is not found. One with `held` waits for `release`."""
+    """A path that holds a text in `lost` is not found. One with `held` waits for `release`."""
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder))
         self.folder = folder
         self.base = f"http://127.0.0.1:{self.server_port}{SUBFOLDER}"
-        self.asked, self.lost, self.held, self.release = [], "", "", threading.Event()
+        self.asked = []
+        self.lost = []
+        self.held = ""
+        self.release = threading.Event()
 
     def chapter(self, number):
         [page] = self.folder.glob(f"notebooks/{number}_*.html")

@@ -72,10 +72,10 @@ def test_the_lab_loads_after_a_failure_and_gives_the_published_losses(tab, host)
     assert not [path for path in host.asked if path.endswith((".wasm", ".zip", ".pack"))]
 
     for part in ("worker.js", "pyodide.asm.wasm"):
-        host.lost = part
+        host.lost = [part, "widgets.js"]
         tab.click("button", "Make it live")
         tab.sees(STATUS, f"{part} did not load")
-    host.lost = ""
+    host.lost = ["widgets.js"]
     host.held = "libraries.pack"
     tab.click("button", "Make it live")
     tab.until(lambda: 0.3 < tab.sees("progress").get_property("value") < 1, "some progress")
@@ -86,11 +86,10 @@ def test_the_lab_loads_after_a_failure_and_gives_the_published_losses(tab, host)
 
     asked = []
     listening = tab.driver.network.add_event_handler("before_request_sent", asked.append)
-    host.lost = "widgets.js"
     bad = quote("<img src=x onerror=document.title='run'>")
     tab.driver.get(f"{host.chapter('00')}?lab=1&seed=7&hidden={bad}&source=print(1)")
     tab.sees(STATUS, "The controls did not load")
-    host.lost = ""
+    host.lost = []
     tab.click("button", "Make it live")
     tab.sees(STATUS, "The link's settings were not used.")
     tab.sees(LAB, "0.024146")
