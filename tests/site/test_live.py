@@ -107,8 +107,6 @@ def test_the_lab_loads_after_a_failure_and_gives_the_published_losses(tab, host)
 
 
 def test_a_linked_choice_is_kept_and_its_look_is_counted_with_earlier_ones(tab, host):
-    tab.driver.get(host.base)
-    tab.driver.execute_script("Object.assign(localStorage, arguments[0])", STORED)
     tab.driver.get(host.chapter("05") + "?lab=1&hidden=7&seed=41")
     tab.until(lambda: tab.driver.execute_script("return scrollY") > 0, "the lab in view")
     tab.sees(LAB, loss(hidden=7, seed=41))
@@ -116,6 +114,7 @@ def test_a_linked_choice_is_kept_and_its_look_is_counted_with_earlier_ones(tab, 
     kept = "return localStorage['coolant/1/file/.coolant-progress/kept-lab.json'] ?? ''"
     tab.until(lambda: '"seed": 40' in tab.driver.execute_script(kept), "the kept settings")
 
+    tab.driver.execute_script("Object.assign(localStorage, arguments[0])", STORED)  # one look
     score = f"{coolant.experiment(hidden=7, seed=40).test_report().rmse:.3f}"
     tab.driver.get(host.chapter("06"))
     assert score not in tab.driver.page_source
@@ -128,7 +127,7 @@ def test_a_stored_seal_is_fetched_at_the_click_and_counts_its_looks(tab, host):
     for look in ("Look 1", "Look 2"):
         tab.driver.get(host.chapter("13"))
         before = tab.driver.page_source
-        tab.click(".live-bar button", "Open the test")
+        tab.click(".live-bar button", "Open the")
         tab.sees(STATUS, look)
         discussion = tab.sees(".live-stored", "Stored results.").text.splitlines()[-1]
         assert discussion[:40] not in before
