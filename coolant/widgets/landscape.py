@@ -68,8 +68,8 @@ def descend(w: float, v: float, rate: float, steps: int) -> Array:
             break
         d = 2 * errors / len(y)
         delta = d * v * (1 - a**2)
-        w -= rate * (delta @ z)
-        v -= rate * (d @ a)
+        w -= rate * float(delta @ z)
+        v -= rate * float(d @ a)
     return np.array(path)
 
 

@@ -9,9 +9,7 @@ from coolant.core.checks import Array
 from coolant.core.random_numbers import Mulberry32
 from coolant.exercises.declare import exercise, require, require_numbers
 
-Edges = Sequence[
-    tuple[int, Any]
-]  # each is an earlier node, and the local derivative with respect to it
+Edges = Sequence[tuple[int, Any]]  # each is an earlier node, and the local derivative
 
 
 @exercise(
@@ -60,19 +58,23 @@ def _operate(kind: Any, x: float, y: float) -> list[Any]:
         book: list[Edges] = []
         result = operation(kind(book, x), kind(book, y))
         found += [result.value, read_backwards(book)[:2]]
-    return found
+    book = []
+    same = kind(book, x)
+    return [*found, (same * same).value, read_backwards(book)[0]]
 
 
 @exercise(
     cases=lambda: [(1.5, 0.7), (-0.3719, 2.1234)],
     use=_operate,
     returns=[
-        f"the {part} of x {sign} y" for sign in "+−×" for part in ("value", "pair of derivatives")
+        f"the {part} of {formula}"
+        for formula in ("x + y", "x − y", "x × y", "x × x")
+        for part in ("value", "gradient")
     ],
     hints=[
         "Copy the two lines of `__add__`. Change the value, and the two local derivatives.",
         "When y rises by 1, x − y falls by 1.",
-        "The derivative of x × y against x is y, which here is `other.value`.",
+        "The derivative of x × y with respect to x is y, which here is `other.value`.",
     ],
 )
 class Logged:
@@ -102,7 +104,7 @@ Logged.mistakes_from(  # type: ignore[attr-defined]
     self.value * other.value -> self.value + other.value
         `__mul__` still adds the two values.
     other.value), (other.line, self.value) -> self.value), (other.line, other.value)
-        The derivatives of the product are swapped. That for one factor is the other factor.
+        The derivatives of the product are swapped. The derivative for x is y, and for y it is x.
     other.value), (other.line, self.value) -> 1.0), (other.line, 1.0)
         Those are the derivatives of a sum. When x rises by 1, x × y rises by y.
     other.value), (other.line, self.value) -> other), (other.line, self)
@@ -113,6 +115,8 @@ Logged.mistakes_from(  # type: ignore[attr-defined]
         The new node has no edges. Pass `edges` to `Logged`, after the value.
     self.value * other.value, edges) -> self.value * other.value)
         The product's node has no edges. Pass `edges` to `Logged`, after the value.
+    self.value * other.value, edges) -> self.value * other.value, dict(edges).items())
+        In x × x, both edges come from the same node, and you keep only one. Both count.
 """
 )
 

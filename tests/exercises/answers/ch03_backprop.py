@@ -42,7 +42,7 @@ def train_step(z, y, w, b, v, c, eta):
     s, a, y_hat = forward(z, w, b, v, c)
     d, *output = output_gradients(a, y_hat, y)
     gradients = [*hidden_gradients(z, s, d, v)[1:], *output]
-    return [old - eta * slope for old, slope in zip((w, b, v, c), gradients, strict=True)]
+    return [old - eta * grad for old, grad in zip((w, b, v, c), gradients, strict=True)]
 
 
 def train_loop(z, y, w, b, v, c, eta, epochs):

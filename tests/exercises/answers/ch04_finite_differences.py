@@ -10,12 +10,12 @@ def row_gradient(theta, z, y):
 
 
 def numerical_gradient(loss, theta, h):
-    """Nudges in place and puts the value back, which leaves rounding errors in `theta`."""
-    slopes = []
+    """Moves a value in place and puts it back, which leaves rounding errors in `theta`."""
+    gradient = []
     for k in range(len(theta)):
         theta[k] += h
         above = loss(theta)
         theta[k] -= 2 * h
-        slopes.append((above - loss(theta)) / (2 * h))
+        gradient.append((above - loss(theta)) / (2 * h))
         theta[k] += h
-    return np.array(slopes)
+    return np.array(gradient)

@@ -1,17 +1,17 @@
 def read_backwards(book):
-    """Each line fetches its slope from the later lines that used it."""
-    slopes = {len(book) - 1: 1}
+    """Each line fetches its grad from the later lines that used it."""
+    grads = {len(book) - 1: 1}
     for line in range(len(book) - 2, -1, -1):
-        uses = [(user, local) for user in slopes for source, local in book[user] if source == line]
-        slopes[line] = sum(slopes[user] * local for user, local in uses)
-    return [slopes[line] for line in range(len(book))]
+        uses = [(user, local) for user in grads for source, local in book[user] if source == line]
+        grads[line] = sum(grads[user] * local for user, local in uses)
+    return [grads[line] for line in range(len(book))]
 
 
 class Logged:
     """Subtracts by adding a product, so it writes more lines than ours."""
 
-    def __init__(self, book, value, links=()):
-        book.append(list(links))
+    def __init__(self, book, value, edges=()):
+        book.append(list(edges))
         self.book, self.value, self.line = book, value, len(book) - 1
 
     def __add__(self, other):
@@ -21,8 +21,8 @@ class Logged:
         return self + other * Logged(self.book, -1)
 
     def __mul__(self, other):
-        links = {other.line: self.value, self.line: other.value}
-        return Logged(self.book, other.value * self.value, links.items())
+        edges = [(other.line, self.value), (self.line, other.value)]
+        return Logged(self.book, other.value * self.value, edges)
 
 
 def he_weights(draws):
