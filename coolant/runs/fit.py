@@ -1,7 +1,7 @@
 """`fit`: a good model with no hyperparameters given. `_recipe` is all that it does.
 
-Its constants were chosen by trial on a design set of tables, and judged on others: see
-`docs/benchmarks.md`. Errors here are in scaled units, where the target's standard deviation is 1.
+Its constants were chosen by trial, on other tables than those of `docs/benchmarks.md`.
+Errors here are in scaled units, where the target's standard deviation is 1.
 """
 
 import math
@@ -159,8 +159,8 @@ def _settings(
 ) -> Settings:
     """The hyperparameters of one network, for a training set of this shape."""
     rows, columns = shape
-    # About the time that scikit-learn's MLPRegressor takes. It grows fast up to 1,500 rows and
-    # slowly after that. With 600 columns a step takes twice as long, so there are half as many.
+    # The steps of all four networks: seven more for each row up to 1,500, and few after that.
+    # Steps on many columns take longer, so with 600 columns there are half as many.
     steps = (1000 + 7 * min(rows, 1500) + rows / 8) / (1 + columns / 600)
     batches = math.ceil(rows / np.clip(rows // 50, 64, 256))  # 50, of 64 to 256 rows each
     steps_in_an_epoch = batches + 0.2  # measuring the losses takes time too

@@ -26,6 +26,9 @@ from tests.benchmarks.harness import Row, peak_megabytes
 from tests.benchmarks._real_tables import Problem, kept_aside
 
 SEEDS = (1, 2)
+# A target can still be a formula of its inputs, and one ratio near 0 would rule a geometric mean.
+# So no table counts as better than this. Losses count in full.
+BEST_RATIO = 0.5
 
 
 def imputing(*steps):
@@ -110,7 +113,10 @@ def contest(kind: str, models: list[coolant.Fit]) -> Iterator[Row]:
     yield Row(f"{kind}: rows with a target left out", left_out, "")
     for name, theirs in zip(PEERS, errors[1:], strict=True):
         ratios = errors[0] / theirs
-        yield Row(f"{kind}: test RMSE, geometric mean", geometric_mean(ratios), "", name, 1, 1)
+        bounded = geometric_mean(np.maximum(ratios, BEST_RATIO))
+        yield Row(f"{kind}: test RMSE, geometric mean", bounded, "", name, 1, 1)
+        yield Row(f"{kind}: test RMSE, worst table", ratios.max(), "", name, 1)
+        yield Row(f"{kind}: tables won", (ratios < 1).sum(), "", name)
         yield Row(f"{kind}: test RMSE, median", np.median(ratios), "", name, 1)
     yield Row(f"{kind}: time", seconds[0].sum(), "s", "MLPRegressor", seconds[1].sum(), 1)
     slowest = (seconds[0] / seconds[1]).argmax()
