@@ -22,13 +22,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import coolant
-from tests.benchmarks.harness import Row, peak_megabytes
 from tests.benchmarks._real_tables import Problem, kept_aside
+from tests.benchmarks.harness import Row, peak_megabytes
 
 SEEDS = (1, 2)
 # A target can still be a formula of its inputs, and one ratio near 0 would rule a geometric mean.
 # So no table counts as better than this. Losses count in full.
 BEST_RATIO = 0.5
+EXACT = 1e-6  # of the target's standard deviation: smaller errors are rounding, and count as equal
 
 
 def imputing(*steps):
@@ -108,6 +109,7 @@ def contest(kind: str, models: list[coolant.Fit]) -> Iterator[Row]:
             models.append(model)
             results[0] = model.test_report().rmse, seconds
             results[1:] = [peer_trial(name, problem.table, data) for name in PEERS]
+            results[:, 0] = np.maximum(results[:, 0], EXACT * data.train.y.std())
     errors, seconds = geometric_mean(trials, axis=1).T
     yield Row(f"{kind}: tables", len(problems), "")
     yield Row(f"{kind}: rows with a target left out", left_out, "")
