@@ -15,7 +15,7 @@ from coolant.runs.report import Report
 from coolant.runs.run import Run
 from coolant.tables.data import Data
 from coolant.views.markup import as_html
-from coolant.views.svg import beside
+from coolant.views.svg import Picture, beside
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, columns, notice, row, slider
 from coolant.widgets.lab import front
@@ -235,8 +235,7 @@ class Lab(Panel):
         last_epoch = recording.epoch
         if is_training or last_epoch == 0:
             last_epoch = recording.settings.epochs
-        curves = front.loss_curves(shown, last_epoch)
-        self._picture = beside(curves, front.predicted_against_actual(shown))
+        self._picture = self._main_picture(last_epoch)
 
         page = front.key_numbers(shown.run) + self._picture.svg
         arguments = recording.settings.as_arguments()
@@ -252,6 +251,10 @@ class Lab(Panel):
             page += caption(front.pinned_words(shown.pinned))
         self.screen.value = page
         self._refresh_tab()
+
+    def _main_picture(self, last_epoch: int) -> Picture:
+        curves = front.loss_curves(self.shown, last_epoch)
+        return beside(curves, front.predicted_against_actual(self.shown))
 
     @np.errstate(all="ignore")
     def _refresh_tab(self) -> None:

@@ -99,14 +99,14 @@ def verdict(shown: OnShow) -> tuple[str, str]:
     return words, "good" if wins else "info"
 
 
-def loss_curves(shown: OnShow, last_epoch: int) -> Picture:
+def loss_curves(shown: OnShow, last_epoch: int, width: float = 440) -> Picture:
     """Training and validation loss up to `last_epoch`: faint after the epoch on show."""
     losses = shown.run.losses
     epoch = shown.run.kept_epoch
     pinned = shown.pinned.losses[: shown.pinned.kept_epoch + 1, 1] if shown.pinned else np.empty(0)
     across = Axis("epoch", 0, 1.02 * max(last_epoch, len(pinned) - 1, 1))
     up = loss_axis(losses[0].max(), losses, shown.line_mse, pinned)
-    plot = Plot(across, up, "Loss while training", 440, 270)
+    plot = Plot(across, up, "Loss while training", width, 270)
     epochs = np.arange(len(losses))
     train, validation = losses.T
     for curve, colour, name in [(train, TRAIN, "training"), (validation, VALIDATION, "validation")]:
@@ -124,7 +124,7 @@ def loss_curves(shown: OnShow, last_epoch: int) -> Picture:
     )
 
 
-def predicted_against_actual(shown: OnShow) -> Picture:
+def predicted_against_actual(shown: OnShow, width: float = 390) -> Picture:
     """The training and validation sets. The test set is never drawn."""
     data = shown.data
     target = label(data.target)
@@ -135,7 +135,7 @@ def predicted_against_actual(shown: OnShow) -> Picture:
     title = "Predicted against actual"
     if max(len(data.train), len(data.validation)) > MOST_POINTS:
         title += " (a sample)"
-    plot = Plot(actual, Axis(f"predicted {target}", low, high), title, 390, 270)
+    plot = Plot(actual, Axis(f"predicted {target}", low, high), title, width, 270)
     plot.line([low, high], [low, high], GREY, width=1)
     predicted = shown.run.predict(np.vstack([train_x, held_x]))
     for_train, for_held = np.split(predicted, [len(train_y)])

@@ -16,6 +16,7 @@ from coolant.views.svg import Picture, beside, shorten, tag, text
 from coolant.widgets.lab.front import label
 
 WIDTH, MARGIN, LAYER_GAP, PILL_HEIGHT = 830, 70, 78, 26  # in pixels
+NARROW_WIDTH = 380
 WIDEST_PILL, LARGEST_NEURON = 190, 72
 MOST_INPUTS, MOST_NEURONS = 8, 32  # drawn in one layer
 NEURON_CELLS = 20  # along each side of a neuron's map
@@ -64,20 +65,25 @@ def wide_axis(run: Run, k: int) -> Axis:
     return replace(axis, low=max(axis.low, lowest / 2)) if lowest >= 0 else axis
 
 
-def network_diagram(run: Run, cut: Cut) -> Picture:
-    """Inputs at the top and the output at the foot. Each neuron is a map of its own response."""
+def network_diagram(run: Run, cut: Cut, narrow: bool = False) -> Picture:
+    """Inputs at the top and the output at the foot. Each neuron is a map of its own response.
+
+    A `narrow` diagram fits a phone. It has no words at its sides, so it suits a small network.
+    """
+    width = NARROW_WIDTH if narrow else WIDTH
+    margin = 0 if narrow else MARGIN
     network = run.network
     across, up = (np.linspace(*training_range(run, k), NEURON_CELLS) for k in (cut.across, cut.up))
     with one_thread():
         activations = network.activations(run.scaler[:-1].scale(cut.grid(run, across, up)))
 
     inputs = len(run.columns)
-    above, room = _places(min(inputs, MOST_INPUTS))
+    above, room = _places(min(inputs, MOST_INPUTS), width, margin)
     shapes = _pills(run.columns, above, 4, room - 8)
-    shapes += _margin("inputs", inputs - len(above), 4 + PILL_HEIGHT / 2)
+    side_words = _margin("inputs", inputs - len(above), 4 + PILL_HEIGHT / 2)
     y: float = 4 + PILL_HEIGHT
     for weights, responses in zip(network.weights, activations, strict=False):
-        below, room = _places(min(len(weights), MOST_NEURONS))
+        below, room = _places(min(len(weights), MOST_NEURONS), width, margin)
         shapes += _links(weights, above, below, y)
         y += LAYER_GAP
         lowest = -1 if network.activation == "tanh" else 0
@@ -87,18 +93,20 @@ def network_diagram(run: Run, cut: Cut) -> Picture:
             cells = response.reshape(NEURON_CELLS, NEURON_CELLS)
             shapes += raster(cells, Axis("", lowest, highest), DIVERGING, (x, y, size, size))
             shapes += tag("rect", x=x, y=y, width=size, height=size, fill="none", stroke=GREY)
-        shapes += _margin("neurons", len(weights) - len(below), y + size / 2)
+        side_words += _margin("neurons", len(weights) - len(below), y + size / 2)
         y += size
         above = below
-    below, room = _places(1)
+    below, room = _places(1, width, margin)
     shapes += _links(network.weights[-1], above, below, y)
     y += LAYER_GAP
-    shapes += _pills((run.target,), below, y, room - 8) + _margin("output", 0, y + PILL_HEIGHT / 2)
+    shapes += _pills((run.target,), below, y, room - 8)
+    if not narrow:
+        shapes += side_words + _margin("output", 0, y + PILL_HEIGHT / 2)
     alt = (
         f"A {'-'.join(map(str, network.sizes))} network. Each link shows a weight's sign and size, "
         "and each neuron a map of its response to two inputs."
     )
-    return Picture(shapes, WIDTH, y + PILL_HEIGHT + 4, alt)
+    return Picture(shapes, width, y + PILL_HEIGHT + 4, alt)
 
 
 def surfaces(run: Run, cut: Cut, name: str, reference: Predictor) -> Picture:
@@ -161,10 +169,10 @@ def _centres(axis: Axis, cells: int) -> Array:
     return axis.low + (axis.high - axis.low) * (np.arange(cells) + 0.5) / cells
 
 
-def _places(count: int) -> tuple[Array, float]:
+def _places(count: int, width: float, margin: float) -> tuple[Array, float]:
     """The x of each of so many things in a centred row, and the room that each has."""
-    room = min((WIDTH - 2 * MARGIN) / count, WIDEST_PILL)
-    return WIDTH / 2 + room * (np.arange(count) - (count - 1) / 2), room
+    room = min((width - 2 * margin) / count, WIDEST_PILL)
+    return width / 2 + room * (np.arange(count) - (count - 1) / 2), room
 
 
 def _pills(columns: tuple[str, ...], places: Array, y: float, width: float) -> str:
