@@ -10,20 +10,18 @@ from coolant.exercises.record import passes, progress_report
 from coolant.files import replacing
 from coolant.progress import FOLDER as PROGRESS
 
+Passes = dict[str, dict[str, bool]]  # by chapter, and then by exercise
+
 
 def report(folders: list[Path], csv: Path | None = None) -> str:
     """Each folder is a learner's. One folder that is no course is taken to hold the class."""
     if len(folders) == 1 and folders[0].is_dir():
-        course, inside = (
-            course_in(folders[0]),
-            sorted(filter(Path.is_dir, folders[0].glob("[!.]*"))),
-        )
-        its_own = course and folders[0] in (course, course.parent)
-        if not its_own and sum(bool(_work_in(each)) for each in inside) > bool(course):
-            folders = inside
-        elif (work := _work_in(folders[0])) and not csv:
+        work = _work_in(folders[0])
+        if learners := _class_in(folders[0]):
+            folders = learners
+        elif work and not csv:
             return f"{work}\n{progress_report(work)}"
-    return _class(folders, csv)
+    return _class_report(folders, csv)
 
 
 def _work_in(folder: Path) -> Path | None:
@@ -31,27 +29,45 @@ def _work_in(folder: Path) -> Path | None:
     return course_in(folder) or (folder if os.access(folder / PROGRESS, os.R_OK) else None)
 
 
-def _class(folders: list[Path], csv: Path | None) -> str:
+def _class_in(folder: Path) -> list[Path]:
+    """The folders inside `folder`, if they are several learners' and not parts of one's."""
+    course = course_in(folder)
+    if course and folder in (course, course.parent):
+        return []
+    inside = sorted(path for path in folder.glob("[!.]*") if path.is_dir())
+    with_work = [path for path in inside if _work_in(path)]
+    is_one_clone = course is not None and len(with_work) <= 1
+    return inside if with_work and not is_one_clone else []
+
+
+def _class_report(folders: list[Path], csv: Path | None) -> str:
+    learners: dict[str, Passes] = {}
+    left_out = []
+    for name, folder in zip(_names(folders), folders, strict=True):
+        try:
+            course = _work_in(folder)
+            if course is None:
+                raise ValueError("found no course that you may read")
+            learners[name] = passes(course)
+        except (OSError, ValueError) as error:
+            left_out.append(f"Left out {name}: {error}")
+    if not learners:
+        raise ValueError(
+            "\n".join(["Found no course. Name the folders with notebooks.", *left_out])
+        )
+    return "\n".join([_table(learners, csv), *left_out, *_stuck_at(learners)])
+
+
+def _table(learners: dict[str, Passes], csv: Path | None) -> str:
+    """Each learner's passes by chapter, as text. Also writes them to `csv`."""
     import pandas as pd
 
     from coolant.tables.writing import as_csv
 
-    rows, absent, stuck = [], [], Counter[str]()
-    for learner, folder in zip(_names(folders), folders, strict=True):
-        try:
-            if not (course := _work_in(folder)):
-                raise ValueError("found no course that you may read")
-            chapters = passes(course)
-        except (OSError, ValueError) as error:
-            absent.append(f"Left out {learner}: {error}")
-            continue
+    rows = []
+    for name, chapters in learners.items():
         counts = {f"{key} (of {len(its)})": sum(its.values()) for key, its in chapters.items()}
-        rows.append({"learner": learner, **counts, "total": sum(counts.values())})
-        for key, its in chapters.items():
-            if 0 < sum(its.values()) < len(its):
-                stuck[f"{next(name for name in its if not its[name])} in {key}"] += 1
-    if not rows:
-        raise ValueError("\n".join(["Found no course. Name the folders with notebooks.", *absent]))
+        rows.append({"learner": name, **counts, "total": sum(counts.values())})
     table = pd.DataFrame(rows)
     if csv:
         if csv.exists() and not csv.read_bytes().removeprefix(BOM_UTF8).startswith(b"learner,"):
@@ -59,12 +75,23 @@ def _class(folders: list[Path], csv: Path | None) -> str:
         with replacing(csv) as file:
             file.write(as_csv(table))
     shown = table.set_index("learner").rename_axis(None)
-    shown.columns = pd.MultiIndex.from_tuples(
-        [*((key, f"/{len(its)}") for key, its in chapters.items()), ("total", "")]
-    )
-    lines = [shown.to_string(), *absent, "", "Not passed yet, and next in a chapter that is begun:"]
-    lines += [f"{count:>4} of {len(rows)}  {name}" for name, count in stuck.most_common(5)]
-    return "\n".join(lines if stuck else lines[:-2])
+    headings = [(key, f"/{len(exercises)}") for key, exercises in chapters.items()]
+    shown.columns = pd.MultiIndex.from_tuples([*headings, ("total", "")])
+    return shown.to_string()
+
+
+def _stuck_at(learners: dict[str, Passes]) -> list[str]:
+    """The exercises that most often come next in a chapter that is begun."""
+    stuck = Counter[str]()
+    for chapters in learners.values():
+        for key, exercises in chapters.items():
+            to_do = [name for name, passed in exercises.items() if not passed]
+            if 0 < len(to_do) < len(exercises):
+                stuck[f"{to_do[0]} in {key}"] += 1
+    if not stuck:
+        return []
+    lines = [f"{count:>4} of {len(learners)}  {name}" for name, count in stuck.most_common(5)]
+    return ["", "Not passed yet, and next in a chapter that is begun:", *lines]
 
 
 def _names(folders: list[Path]) -> list[str]:
