@@ -1,5 +1,7 @@
 """Chapter 10: vectorise a loop, know what that can gain, and resume a run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,6 +11,8 @@ import numpy as np
 import coolant
 from coolant.core.checks import Array
 from coolant.exercises.declare import Function, exercise, require
+from coolant.exercises.endless import Endless
+from coolant.exercises.verdict import Verdict
 from coolant.exercises.watch import recording
 
 
@@ -90,6 +94,32 @@ overall_gain.mistakes_from("""
 
 
 ROUND = 100  # epochs between two saves
+MOST_REPEATS = 10  # a loop that trains the very same epochs so often is getting nowhere
+
+
+@contextmanager
+def _stopping_a_stuck_loop() -> Iterator[None]:
+    """Each turn of this loop is slow, so the general limit would keep the learner waiting."""
+    from unittest.mock import patch
+
+    resume = coolant.Run.resume
+    stretches: list[tuple[int, int]] = []  # the first and the last epoch of each call
+
+    def counted(run: "coolant.Run", epochs: int, *arguments: Any, **named: Any) -> Any:
+        first = run.settings.epochs
+        last = first + epochs
+        if stretches.count((first, last)) == MOST_REPEATS:
+            finding = f"Your code went from epoch {first} to {last}, {MOST_REPEATS} times over."
+            advice = (
+                "`resume` returns a new run, and leaves the old one as it was. "
+                "Does the next turn of your loop use the new one? Write `run = run.resume(...)`."
+            )
+            raise Endless(Verdict("stopped", finding, advice=advice))
+        stretches.append((first, last))
+        return resume(run, epochs, *arguments, **named)
+
+    with patch.object(coolant.Run, "resume", counted):
+        yield
 
 
 def _one_evening(answer: Function, goal: float, earlier_epochs: int) -> Any:
@@ -103,6 +133,7 @@ def _one_evening(answer: Function, goal: float, earlier_epochs: int) -> Any:
         with (
             recording(coolant.Run, "save") as saves,
             recording(coolant.Run, "test_report") as looks,
+            _stopping_a_stuck_loop(),
         ):
             run = answer(data, file, goal)
         if not isinstance(run, coolant.Run):

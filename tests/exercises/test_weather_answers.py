@@ -5,8 +5,11 @@ import inspect
 
 import pytest
 
+import coolant
+from coolant import exercises
 from coolant.exercises import catalogue
 from coolant.exercises.judge import judge
+from coolant.exercises.watch import recording
 
 
 def verdict_on(name, *changes):
@@ -127,3 +130,21 @@ def test_an_unsound_answer_fails_for_what_it_did(answer):
 def test_a_sound_answer_passes(answer):
     verdict = verdict_on(*answer)
     assert verdict.status == "passed", verdict
+
+
+def test_forgetting_to_keep_the_resumed_run_is_stopped_soon_and_not_run_again(capsys):
+    def train_to_goal(data, file, goal):
+        run = coolant.experiment(data, learning_rate=0.1, epochs=100)
+        while run.validation_report(data).rmse >= goal:
+            run.resume(100, data)
+            run.save(file)
+        return run
+
+    with recording(coolant.Run, "resume") as calls:
+        exercises.check("train_to_goal", train_to_goal)
+        assert len(calls) == 10
+        assert exercises.reveal("train_to_goal", train_to_goal) is not train_to_goal
+        assert len(calls) == 10
+    said = capsys.readouterr().out
+    assert said.startswith("Stopped. Your code went from epoch 100 to 200, 10 times over.")
+    assert "`run = run.resume(...)`" in said
