@@ -144,8 +144,8 @@ def _tables() -> list[tuple]:
 
 
 def _review_scores(result: tuple, *case: Any) -> str:
-    require_numbers("promised", result[0])
-    require_numbers("delivered", result[1])
+    require_numbers("`promised`", result[0])
+    require_numbers("`delivered`", result[1])
     return "Both numbers come from one run: on its validation set, and on the new examples."
 
 

@@ -94,7 +94,7 @@ def _on_new_network(answer: Function, z: Array, y: Array, epochs: int) -> Any:
 
 def _review_losses(losses: list, z: Array, y: Array, epochs: int) -> str:
     last = require_numbers("the list of losses", np.array(losses), (epochs,))[-1]
-    require(last < 0.1, f"the loss is still {last:.3g} after {epochs} epochs.")
+    require(last < 0.1, f"the loss is {last:.3g} after {epochs} epochs.")
     return "Each row keeps its target, and the rows come in a new order in every epoch."
 
 
@@ -157,7 +157,7 @@ minibatch_descent.mistakes_from("""
     rng.permutation(len(y)) -> rng.choice(len(y), len(y))
         every row once
     y[order] -> y
-        loss is still
+        loss is
 """)
 
 
@@ -175,9 +175,9 @@ def _review_run(result: tuple, data: "coolant.Data") -> str:
     goal = split.rmse(coolant.weather.baselines.nearest(split), "unseen")
     rmse = run.validation_report(data).rmse
     advice = "" if run.settings.batch_size else "Without a `batch_size`, an epoch is only one step."
-    require(rmse < goal, f"{rmse:.3g} °C does not beat the nearest station's {goal:.2f}.", advice)
+    require(rmse < goal, f"{rmse:.2f} °C does not beat the nearest station's {goal:.2f}.", advice)
     finding = f"`rmse` is not the run's validation RMSE, which is {rmse:.2f} °C."
-    require(abs(require_numbers("rmse", claimed) - rmse) <= 0.005, finding)
+    require(abs(require_numbers("`rmse`", claimed) - rmse) <= 0.005, finding)
     return f"Your network scores {rmse:.2f} °C, against the nearest station's {goal:.2f} °C."
 
 

@@ -187,7 +187,7 @@ def _review_height(result: tuple, data: "coolant.Data", height: Function, settin
         require(used == value, f"the run has `{name}={used!r}`.", "Pass `**settings`.")
     rmse = run.validation_report().rmse
     finding = f"`rmse` is not the run's validation RMSE, which is {rmse:.3g} °C."
-    require(abs(require_numbers("rmse", claimed) - rmse) <= 0.005, finding)
+    require(abs(require_numbers("`rmse`", claimed) - rmse) <= 0.005, finding)
     return "Each part keeps its rows, with the place, its height and the 25 readings as inputs."
 
 

@@ -79,7 +79,9 @@ def _operate(kind: Any, x: float, y: float) -> list[Any]:
 )
 class Logged:
     def __init__(self, book: list[Edges], value: Any, edges: Edges = ()) -> None:
-        self.book, self.value, self.line = book, value, len(book)
+        self.book = book
+        self.value = value
+        self.line = len(book)
         book.append(edges)
 
     def __add__(self, other: "Logged") -> "Logged":
