@@ -54,6 +54,8 @@ def _is_likely_code(value: float, count: int, others: Array, counts: np.ndarray)
 
 def are_too_many_copies(rows: pd.DataFrame) -> bool:
     """Whether many rows repeat an earlier one, and ten times as many as with shuffled columns."""
+    if len(rows) < 20:  # too few to tell from chance
+        return False
     shuffle = np.random.default_rng(0).permutation
     as_they_are: np.ndarray = np.zeros(len(rows), np.uint64)  # a hash of each row
     by_chance = as_they_are
@@ -67,7 +69,7 @@ def are_too_many_copies(rows: pd.DataFrame) -> bool:
 
 
 def _share_of_copies(hashes: np.ndarray) -> float:
-    return 1 - len(pd.unique(hashes)) / len(hashes) if len(hashes) else 0
+    return 1 - len(pd.unique(hashes)) / len(hashes)
 
 
 def starts_again(moments: Array) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 from coolant.tables.spelling import MISSING
 from coolant.tables.totals import exact_totals
 
-_REMARK = re.compile(r"#|\D.*[ :]")
+_REMARK = re.compile(r"#|\W{3}|\D.*[ :]")
 
 
 def lines_to_skip(cells: pd.DataFrame, table: pd.DataFrame, keep_totals: bool) -> pd.Series:

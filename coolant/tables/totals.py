@@ -39,7 +39,9 @@ def exact_totals(table: pd.DataFrame) -> list[int]:
             found.append(line)
             values[line] = np.nan  # so that a later total does not count it
             blocks = _blocks(values, step, found)
-    return found
+    # Alone, and just short of the end, it is no subtotal and no closing line: split will ask.
+    is_doubtful = len(found) == 1 and found[0] in _closing_lines(values)[:-1]
+    return [] if is_doubtful else found
 
 
 def _blocks(values: Array, step: Array, found: list[int]) -> Iterator[tuple[int, int]]:

@@ -98,6 +98,12 @@ def test_other_workbooks_with_a_hidden_sheet_a_title_and_merged_cells(ending):
     }
 
 
+def test_a_lone_mean_that_does_not_close_the_table_stays():
+    rows = "".join(f"S,{speed},{2 * speed}\n" for speed in SPEEDS)
+    assert len(read(f"site,a,b\n{rows},21.5,43.0\n")) == 12
+    assert len(read(f"site,a,b\n{rows},21.5,43.0\nS,1,2\n")) == 14
+
+
 def test_the_centre_of_a_planned_experiment_is_no_mean():
     corners = [(a, b, c) for a in (100, 900) for b in (200, 800) for c in (300, 500)]
     rows = [f"corner,{a},{b},{c},{y}\n" for (a, b, c), y in zip(corners, SPEEDS, strict=False)]

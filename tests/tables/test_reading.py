@@ -64,6 +64,7 @@ SPELLINGS = {
     "empty columns": PLAIN.replace("\n", ",,\n"),
     "separator after each row": f"{HEADER}\n" + BODY.replace("\n", ",\n"),
     "stray spaces": PLAIN.replace(",", " , "),
+    "a fence": f"```\n{PLAIN}```\n",
     "footer": PLAIN + "Source: the chief engineer\n",
 }
 

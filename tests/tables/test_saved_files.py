@@ -280,7 +280,6 @@ NAMES_IN_LINE = {  # no rule can tell these from names above units, or from a ti
     "a title and units": 2,
     "a logger's title": 2,
     "letters above the names": 2,
-    "units below every name": 1,
     "units with a date pattern": 1,
     "units with a label": 1,
 }
