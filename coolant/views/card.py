@@ -188,7 +188,7 @@ def _inputs(run: Model, labels: Mapping[str, str], importance: Mapping[str, floa
 
 def _test_scores(report: Report | None, looks: int) -> str:
     if report is None:
-        page = _words("No test score: the test report of this model is still sealed.")
+        page = _words("No test score: this card was made without the test report.")
         earlier = looks
     else:
         page = score_table({report.name: report})

@@ -78,7 +78,7 @@ add_history.mistakes_from("""
         ),
         (
             np.array([[200.0, 4, 12], [1500, 15, 10], [0, 9, 15], [600, 7, 11], [900, 5, 14]]),
-            np.array([[700.0, 8, 11], [700, 8, 24], [0, 3, 12], [3000, 20, 25]]),
+            np.array([[700.0, 8, 11], [700, 8, 24], [0, 3, 12], [3000, 20, 25], [-5, 2, 8]]),
         ),
     ],
     returns=["the result"],
@@ -199,7 +199,7 @@ def _review_outlets(result: tuple, past: Any, later: Any, settings: dict) -> str
 
 
 def _probe_outlets(answer: Callable) -> None:
-    """Predictions must not follow the outlets of `later`, which are there only to be scored."""
+    """Predictions must follow `settings`, but not the outlets of `later`, which only score them."""
     past, later, settings = _plants()[0]
 
     def predict(shift: float) -> Array:
@@ -214,6 +214,12 @@ def _probe_outlets(answer: Callable) -> None:
             "your predictions change when only the outlets of `later` change.",
             "That is a leak. Learn and choose from `past` alone.",
         )
+    reseeded = answer(past.copy(), later.copy(), settings | {"seed": 7})[0]
+    require(
+        not np.array_equal(reseeded, first),
+        "your predictions stay the same when `settings` holds another seed.",
+        "Pass them on, with `coolant.experiment(data, **settings)`.",
+    )
 
 
 @exercise(
@@ -240,6 +246,8 @@ residual_model.mistakes_from("""
         the aim is half
     + run.predict(later) ->
         half the heat balance's RMSE
+    , **settings ->
+        when `settings` holds another seed
     past = later
         only the outlets of `later` change
     predicted).rmse -> predicted).mae

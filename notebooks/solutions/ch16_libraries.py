@@ -73,9 +73,10 @@ fit_pipeline.mistakes_from("""
     StandardScaler(), -> StandardScaler(), SimpleImputer(strategy="median"),
         You scale first and fill afterwards. That can be sound, but here we ask for the other order.
     pipeline.fit(x, y) -> pipeline
-        call `fit(x, y)` on the pipeline
+        End the pipeline with `model`, and call `fit(x, y)` on the pipeline.
     pipeline.fit(x, y) -> model.fit(pipeline[:-1].fit_transform(x), y)
-        not a pipeline
+        Whoever uses your model must be able to give it raw rows. Join the steps with
+        `make_pipeline`, and return that.
     pipeline.fit(x, y) -> pipeline.fit(StandardScaler().fit_transform(x), y)
         You scale the rows yourself, so the pipeline learns to expect scaled rows. Give it raw ones.
 """)
@@ -129,7 +130,7 @@ def _three_steps(step: Callable[..., Any], w: float, z: Array, y: Array) -> tupl
     use=_three_steps,
     returns=["the weight after three steps", "the list of the three returned losses"],
     hints=[
-        "The order is: clear, predict, measure the loss, go back, step.",
+        "The order is: clear, predict, measure the loss, backpropagate, update.",
         "`loss = loss_function(model(z), y)` comes before `loss.backward()`.",
         "End with `optimizer.step()`, and then `return loss.item()`.",
     ],

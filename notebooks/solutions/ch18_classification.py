@@ -115,7 +115,7 @@ precision_recall.mistakes_from("""
         (*_forecasts(), np.array([0, 0.5, 1])),
         (*_forecasts(), np.array([0, 0.2, 0.33, 0.4, 0.8, 1])),
     ],
-    returns=["promised", "happened"],
+    returns=["the array of mean p", "the array of shares"],
     hints=[
         "Loop over `pairwise(edges)`. A bin's rows are `inside = (low <= p) & (p < high)`.",
         "If `inside.any()`, append `p[inside].mean()` to one list, and `label[inside].mean()` to "

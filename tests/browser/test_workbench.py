@@ -60,7 +60,7 @@ def test_from_a_workbook_to_a_card_and_predictions(open_notebook):
     score = f"RMSE {model.test_report().rmse:#.3g} against"
     nb.tab("4 Keep")
     type_in(nb, "what it is for", "Planning")
-    for words in ("Planning", "still sealed", "$x^$"):
+    for words in ("Planning", "No test score", "$x^$"):
         nb.sees(words, card)
     expect(card).not_to_contain_text(score)
     nb.click("Open the test report")

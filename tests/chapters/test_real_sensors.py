@@ -97,6 +97,14 @@ def test_an_unsound_residual_model_fails(answer):
     assert not exercises.is_right("residual_model", answer)
 
 
+def test_a_flag_that_looks_both_ways_is_not_told_that_it_looks_only_above():
+    source = """def range_flag(train, new):
+    return (new < train.min(0)).all(axis=1) | (new > train.max(0)).all(axis=1)"""
+    result = exercises.check_source("range_flag", source)
+    assert result["status"] == "not right yet"
+    assert "only look above" not in result["diagnosis"]
+
+
 @pytest.mark.parametrize(
     "spoil",
     [

@@ -42,7 +42,7 @@ def test_the_card_does_not_touch_sealed_test_rows(run):
     other_test = Rows(data.test.x * 3, data.test.y + 100)
     changed = coolant.experiment(replace(data, test=other_test))
     pages = [model_card(each).page.replace(each.fingerprint[:12], "") for each in (run, changed)]
-    assert pages[0] == pages[1] and "still sealed" in pages[0]
+    assert pages[0] == pages[1] and "No test score" in pages[0]
     for wrong in (run.validation_report(), changed.test_report()):
         with pytest.raises(ValueError, match="not this run's"):
             model_card(run, wrong)

@@ -159,18 +159,18 @@ def test_the_test_set_is_scored_only_on_request_and_looks_outlast_split_and_kern
         bench.training.open_lab()
         for step in range(5):
             bench.tabs.selected_index = step
-        assert "still sealed" in bench.save()[1].read_text(encoding="utf-8")
+        assert "No test score" in bench.save()[1].read_text(encoding="utf-8")
     bench.tabs.selected_index = KEEP
     bench.open_report()
     bench.open_report()
     assert "12 test rows</th>" in bench.card().page and "Look 1." in bench._card.value
     bench.training.lab.epochs.value = 1000
-    assert "still sealed" in bench._card.value
+    assert "No test score" in bench._card.value
     later = workbench("pumps.csv")
     later.chooser.split_by["time"].value = "load"
     later.chooser.use.value = "later rows"
     later.training.open_lab()
-    assert "still sealed" in later.card().page and "test set: 1" in later.card().page
+    assert "No test score" in later.card().page and "test set: 1" in later.card().page
 
 
 def test_a_later_look_is_not_counted_as_an_earlier_one(bench):

@@ -119,7 +119,7 @@ def _traps(answers: Answers, result: Result) -> str:
     if not result.shares:
         parts.append("<p>Your predictions are too few, or too far off, to show what you used.</p>")
     elif not items:
-        parts.append("<p>Your predictions show no trace of a trap.</p>")
+        parts.append("<p>Your predictions show none of the mistakes that we can measure.</p>")
     return "".join(parts)
 
 

@@ -111,7 +111,7 @@ def _first_rows(model: Model, rows: pd.DataFrame) -> str:
     cautions = (result[added[-1]] != "").sum()
     words = f"{cautions:,} of {len(result):,} rows carry a caution."
     lines = table(["row", *names], first.itertuples())
-    page = listing(f'<div style="white-space:nowrap">{lines}</div>')
+    page = listing(f'<div class="coolant-predictions">{lines}</div>')
     return page + notice(words, "warning" if cautions else "good")
 
 
