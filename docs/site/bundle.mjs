@@ -13,5 +13,6 @@ const common = {
   legalComments: "linked",
 };
 // The page's script is not a module, so that it also runs, and says why not, from a file on disk.
-await build({ ...common, entryPoints: ["src/page.ts"], format: "iife" });
+const scripts = ["src/page.ts", "src/arrival.ts", "src/progress.ts", "src/slides.ts"];
+await build({ ...common, entryPoints: scripts, format: "iife" });
 await build({ ...common, entryPoints: ["src/widgets.ts", "src/worker.ts"], format: "esm" });
