@@ -38,12 +38,6 @@ def free_path(path: FilePath, *endings: str, joint: str = "-", first: int = 2) -
     return free
 
 
-def numbered(path: Path, joint: str) -> Path:
-    """The first of name + joint + 1, 2, 3, … that no file beside `path` has yet."""
-    names = (path.with_stem(f"{path.stem}{joint}{number}") for number in count(1))
-    return next(name for name in names if not name.exists())
-
-
 @contextmanager
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """Open a draft beside `path`, which takes its place only once it is complete."""

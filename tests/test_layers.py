@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -42,6 +43,19 @@ def test_imports_run_one_way(layer):
             assert layer != "core" or library not in {"pandas", "matplotlib", "ipywidgets"}, path
             if library == "coolant" and inner:
                 assert LEVEL[inner[0]] <= LEVEL[layer], f"{path} imports {inner[0]}"
+
+
+def test_no_files_import_each_other_in_a_circle():
+    def module(path):
+        parts = path.relative_to(ROOT).with_suffix("").parts
+        return ".".join(parts).removesuffix(".__init__")
+
+    files = {module(path): path for path in PACKAGE.rglob("*.py")}
+    needs = {
+        name: {it if it in files else it.rpartition(".")[0] for it in imported_by(path)} - {name}
+        for name, path in files.items()
+    }
+    assert len([*TopologicalSorter(needs).static_order()]) > len(files)  # raises on a circle
 
 
 def test_a_script_loads_no_widget_or_plotting_library():
