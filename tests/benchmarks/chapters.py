@@ -8,10 +8,10 @@ from functools import partial
 
 import nbformat
 from nbformat.v4 import new_code_cell
-from tools.refresh import execute
 
 from coolant.command.course_folder import originals
 from tests.benchmarks.harness import Row, seconds, side_by_side, timed
+from tests.refresh import execute
 
 # Linux only. Other measures of the peak would inherit that of the parent process.
 PEAK_MEMORY = "print([l for l in open('/proc/self/status') if 'VmHWM' in l][0].split()[1])"

@@ -124,6 +124,11 @@ def test_every_answer_of_the_second_release_comes_along(second_release, has_reco
 def test_run_all_goes_on_past_an_import_that_no_longer_works(second_release):
     hand_out(second_release)
     notebook = read(chapter(second_release, "05"))
+    notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    theirs = [
+        cell for cell in notebook.cells if "raises-exception" in cell.metadata.get("tags", [])
+    ]
+    notebook.cells = [notebook.cells[0], *theirs]  # nbval runs the course's own cells
     NotebookClient(notebook, resources={"metadata": {"path": second_release}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [it.ename for it in outputs if it.output_type == "error"] == ["ModuleNotFoundError"]

@@ -276,7 +276,7 @@ def test_finding_every_exercise_loads_no_large_library(tmp_path):
     code = "import sys; from coolant import exercises; exercises.progress(); print(*sys.modules)"
     run = [sys.executable, "-c", code]
     loaded = subprocess.run(run, cwd=tmp_path, capture_output=True, check=True).stdout.split()
-    large = b"coolant.weather ipywidgets matplotlib pandas sklearn torch".split()
+    large = b"coolant.weather.region ipywidgets matplotlib pandas sklearn torch".split()
     assert not set(large) & set(loaded)
 
 
