@@ -17,6 +17,7 @@ ORANGE = "224,138,0"
 LOOKS = {"passed": ("✓", GREEN), "not right yet": ("✗", ORANGE), "stopped": ("✗", ORANGE)}
 NEUTRAL_LOOK = ("○", GREY)
 SPELLINGS = {"°": "°", "−": "-", "–": "-", "×": "*", "·": "*", "→": "->", "²": "^2", "ŷ": "y_hat"}
+SPELLINGS |= {"∂": "d", "√": "sqrt ", "⁻": "^-", "λ": "lambda", "…": "..."}
 
 
 def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:

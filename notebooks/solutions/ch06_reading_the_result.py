@@ -32,9 +32,9 @@ error_scores.mistakes_from("""
     sigma_y * y_hat + mu_y - actual -> y_hat - (actual - mu_y) / sigma_y
         Your scores are in standardised units. Bring ŷ back to °C, and leave `actual` as it is.
     sigma_y * y_hat + mu_y -> y_hat
-        You compared a standardised ŷ with temperatures in °C. Convert it first: T̂ = σᵧŷ + μᵧ.
+        You compared a standardised ŷ with temperatures in °C. Use `sigma_y * y_hat + mu_y`.
     + mu_y ->
-        You multiplied by σᵧ but did not add μᵧ, so every prediction is far too cold.
+        You multiplied by `sigma_y` but did not add `mu_y`, so every prediction is far too cold.
     np.sqrt ->
         Your first score is the MSE, in °C². The R in RMSE is the square root.
     np.mean -> np.sum
@@ -62,14 +62,14 @@ def r_squared(y_hat: Array, actual: Array, mu_y: float, sigma_y: float) -> float
 
 r_squared.mistakes_from("""
     actual.mean() -> mu_y
-        You took SST about the training mean μᵧ. It belongs about the mean of the rows that are
+        You took SST about the training mean, `mu_y`. It belongs about the mean of the rows that are
         being scored: `actual.mean()`.
     sse = np.sum -> sse = np.mean
         Your SSE is a mean, but your SST is a sum. Make both of them sums.
     1 - sse -> sse
         That is SSE/SST, the share that the model leaves unexplained. R² is 1 minus that.
     sigma_y * y_hat + mu_y -> y_hat
-        You compared a standardised ŷ with temperatures in °C. Convert it first: T̂ = σᵧŷ + μᵧ.
+        You compared a standardised ŷ with temperatures in °C. Use `sigma_y * y_hat + mu_y`.
     return np.corrcoef(y_hat, actual)[0, 1] ** 2
         That is the squared correlation. It forgives a model that is always 10 °C too warm, and 1 −
         SSE/SST does not.

@@ -13,6 +13,7 @@ import pytest
 
 from coolant import exercises
 from coolant.exercises import catalogue, record
+from coolant.exercises.cards import printable
 from coolant.exercises.compare import difference
 from coolant.exercises.judge import judge
 
@@ -334,3 +335,7 @@ def test_outside_a_notebook_the_symbols_are_spelt_out(tmp_path):
     run = [sys.executable, "-c", code]
     done = subprocess.run(run, cwd=tmp_path, env=environment, capture_output=True, check=True)
     assert b"in this order: mu, sigma." in done.stdout
+
+
+def test_the_symbols_of_calculus_are_spelt_plainly_for_a_terminal():
+    assert printable("∂L/∂w, √N, λ, 10⁻⁸") == "dL/dw, sqrt N, lambda, 10^-8"
