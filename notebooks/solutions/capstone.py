@@ -109,6 +109,15 @@ def _probe_rows_on_their_own(answer: Function) -> None:
         f"own, your RMSE is {_metres(error)}. A prediction must not depend on the other rows of "
         "`new_x`: check that you scale it with the μ and σ of `x`.",
     )
+    gap = np.abs(alone - np.asarray(answer(*_sisters_book(), new_x.copy()))[slowest]).max()
+    if gap > 1:
+        # Without a fixed seed, any two calls differ, so the gap proves nothing.
+        again = answer(*_sisters_book(), new_x[slowest].copy())
+        require(
+            not np.array_equal(alone, again),
+            f"a trial's prediction changes by up to {_metres(gap)} with the other rows of `new_x`. "
+            "That is a leak. Check that μ and σ come from `x` alone.",
+        )
 
 
 @exercise(
@@ -116,7 +125,7 @@ def _probe_rows_on_their_own(answer: Function) -> None:
     returns=["the array of predictions"],
     review=_review_predictions,
     probe=_probe_rows_on_their_own,
-    patience=6,
+    patience=9,  # the probe trains up to three times
     hints=[
         "Plan five steps: scale, choose initial weights, train, predict, unscale. Get each to "
         "work in a cell of its own before you join them.",
@@ -168,6 +177,8 @@ learn.mistakes_from("""
         train for longer
     (new_x - mu) / sigma -> (new_x - new_x.mean(axis=0)) / new_x.std(axis=0)
         30 slowest on their own
+    mu = x.mean(axis=0) -> mu = np.vstack([x, new_x]).mean(axis=0)
+        That is a leak
 """)
 
 
@@ -228,15 +239,15 @@ def _probe_the_split(answer: Function) -> None:
             f"you held out rows {min(held)} to {max(held)}, in one block. The trials are listed "
             "slowest first, so those rows are unlike the rest. Shuffle before you split.",
         )
-    held_out = len(set().union(*(held for _, held in splits)))
-    require(
-        held_out >= FEWEST_HELD_OUT,
-        f"you held out only {held_out} of the rows. Hold out at least {FEWEST_HELD_OUT}.",
-    )
     require(
         claim <= 10 * abs(_KnownErrors([100]).claim_of(answer)) + 100,
         "your claim changes with the errors on the rows that `method` was trained on. Score only "
         "the rows that you held out.",
+    )
+    held_out = len(set().union(*(held for _, held in splits)))
+    require(
+        held_out >= FEWEST_HELD_OUT,
+        f"you held out only {held_out} of the rows. Hold out at least {FEWEST_HELD_OUT}.",
     )
 
 
@@ -268,7 +279,7 @@ def _probe_claim(answer: Function) -> None:
 
 def _review_claim(claim: Any, method: Function, x: Array, y: Array) -> str:
     require_numbers("the error", claim)
-    return "Your claim is the method's RMSE on rows that it was not trained on."
+    return "Your claim is close to the method's RMSE on rows that it was not trained on."
 
 
 @exercise(

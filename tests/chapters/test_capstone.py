@@ -1,6 +1,7 @@
 """The capstone's checks on sound answers, and its notebook with a learner's answers typed in."""
 
 import re
+from itertools import count
 
 import nbformat
 import numpy as np
@@ -53,9 +54,27 @@ def test_a_claim_that_is_wrong_for_no_known_reason_gets_no_cause():
     assert "cause" not in text
 
 
+def test_a_claim_with_a_margin_is_not_told_that_it_is_the_rmse():
+    text = told("honest_error", solution("honest_error").replace("return", "return 1.1 *"))
+    assert "is close to the method's RMSE" in text
+
+
+def test_two_sets_that_overlap_are_told_so_however_few_rows_are_left():
+    source = solution("honest_error").replace("order[len(y) // 5 :]", "order[10:]")
+    assert "rows that `method` was trained on" in told("honest_error", source)
+
+
+def test_other_held_out_rows_move_a_claim_by_several_metres():
+    x, y = exercises.stopping_trials()
+    claim = exercises.fallback("honest_error")
+    learn = exercises.fallback("learn")
+    orders = [np.random.default_rng(seed).permutation(len(y)) for seed in range(5)]
+    assert 3 < np.ptp([claim(learn, x[order], y[order]) for order in orders]) < 15
+
+
 def test_a_network_with_other_weights_at_each_call_passes():
     source = solution("learn").replace("default_rng(0)", "default_rng(next(seeds))")
-    assert told("learn", source, seeds=iter([1, 2])).startswith("Passed.")
+    assert told("learn", source, seeds=count(1)).startswith("Passed.")
 
 
 def test_a_diverged_network_gets_a_short_number_and_no_cause():
