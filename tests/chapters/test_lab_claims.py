@@ -40,6 +40,9 @@ def test_two_neurons_beat_linear_regression_clearly_and_one_does_not():
     lab = coolant.lab(test_report=False, resume=True)
     assert tried(lab, learning_rate=0.1, epochs=20_000, hidden=1) > 0.9 * lab.shown.line_mse
     assert tried(lab, hidden=2) < lab.shown.line_mse / 3
+    assert "up as well as down" in lab.summary()
+    assert tried(lab, learning_rate=0.05) < lab.shown.line_mse / 3
+    assert np.diff(lab.run.losses[:, 0]).max() < 0
 
 
 def test_the_noisy_runs_of_the_overfitting_figure_never_oscillate():
