@@ -34,13 +34,13 @@ def test_a_real_run_moves_before_python_comes_and_then_becomes_the_lab(host, bro
         figures = film.locator(".coolant-figures b").all_inner_texts()
         epoch = int(figures[-1].split()[0].replace(",", ""))
         assert figures[1] == loss(epochs=epoch)
-        place = film.get_by_role("img").bounding_box()
+        place = film.locator("div[role=img]").bounding_box()
 
         host.release.set()
         lab = page.locator(".arrival .live-widget")
         expect(lab).to_contain_text(loss(epochs=2000))
         expect(film).to_be_hidden()
-        assert lab.get_by_role("img").bounding_box() == pytest.approx(place, abs=4)
+        assert lab.locator("div[role=img]").bounding_box() == pytest.approx(place, abs=4)
         page.get_by_role("slider", name="hidden neurons").press("ArrowRight")
         expect(lab).to_contain_text(loss(epochs=2000, hidden=7))
         expect(lab.locator("svg image")).to_have_count(7)
@@ -72,7 +72,7 @@ def test_a_calm_phone_gets_a_still_and_its_progress_and_no_download(host, phone)
 def test_a_phone_shows_a_slider_together_with_each_picture(host, phone):  # noqa: F811
     for address in (host.chapter("00"), host.chapter("01")):  # a lab, and an explorer
         phone.goto(address)
-        phone.get_by_text("Make it live").first.tap()
+        phone.get_by_role("button", name="Make it live").first.tap()
         handle = phone.locator(".live-widget .noUi-handle").first
         handle.tap()
         for picture in phone.locator(".live-widget .coolant-screen svg[viewBox]").all():
