@@ -65,7 +65,7 @@ def test_a_calm_phone_gets_a_still_and_its_progress_and_no_download(host, phone)
     for _ in range(6):
         phone.keyboard.press("Tab")
         assert not phone.evaluate("document.activeElement.closest('.sidebar-drawer')")
-    phone.get_by_role("checkbox", name="navigation").press("Space")
+    phone.get_by_role("button", name="All pages").press("Space")
     expect(phone.locator(".sidebar-search")).to_be_visible()
 
 

@@ -1,5 +1,5 @@
-// Show how many exercises the learner has passed, beside each chapter in the lists of pages.
-import { element } from "./bar";
+// The lists of pages: show the passed exercises of each chapter, and let a keyboard reach them.
+import { button, element } from "./bar";
 import * as store from "./store";
 
 /** The names of each page's exercises, from arrival.py. */
@@ -38,6 +38,18 @@ function showProgress() {
   }
 }
 
+/** The theme opens a narrow screen's sidebar with a label, which Tab passes by. */
+function openSidebarWithAButton() {
+  const label = document.querySelector<HTMLLabelElement>("label.nav-overlay-icon");
+  const toggle = label?.control;
+  if (!label || !toggle) return;
+  const opener = button("", () => toggle.click(), label.className);
+  opener.ariaLabel = "All pages";
+  opener.append(...label.children);
+  label.replaceWith(opener);
+}
+
+openSidebarWithAButton();
 showProgress();
 // A pass in this page, in another tab, or in a page that the Back button has just left.
 for (const event of ["coolant-stored", "storage", "pageshow"]) {
