@@ -6,6 +6,7 @@ folders are merged by copying the files of one into the other.
 
 import hashlib
 import json
+import re
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from coolant.files import replacing
 
 FOLDER = ".coolant-progress"
 INSTALL = Path(__file__).resolve().parent
+PORTABLE = re.compile(r"look-[0-9a-f]{16}-[0-9a-f]{32}|kept-(lab|choice)")
 
 course = Path.cwd()
 """The folder that is meant when none is named. A kernel starts in its notebook's folder."""
@@ -66,6 +68,14 @@ def kept(name: str, folder: Path | None = None) -> dict[str, Any]:
     """What `keep` was last given under this name, or nothing."""
     values = _read(f"kept-{name}", "kept", folder).get("values")
     return values if isinstance(values, dict) else {}
+
+
+def adopt(name: str, note: dict[str, Any], folder: Path) -> bool:
+    """Take in a look or a choice that was noted elsewhere. A note that is here already stays."""
+    kind = name.partition("-")[0]
+    if not PORTABLE.fullmatch(name) or note.get("format") != f"coolant-{kind}":
+        return False
+    return not _read(name, kind, folder) and _write(name, kind, note, folder)
 
 
 def _write(name: str, kind: str, facts: dict[str, Any], folder: Path | None = None) -> bool:

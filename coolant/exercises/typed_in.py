@@ -26,7 +26,14 @@ def check_source(name: str, source: str, names: dict[str, Any] | None = None) ->
     exercise = catalogue.find(name)
     neighbours = vars(inspect.getmodule(exercise.solution)).items()
     solutions = {key: value for key, value in neighbours if isinstance(value, Exercise)}
-    known = {"np": np, "math": math, **solutions, **(names or {}), "__name__": "__main__"}
+    known = {"np": np, "math": math, **solutions, **(names or {})}
+    return check_among(known, name, source)
+
+
+def check_among(names: dict[str, Any], name: str, source: str) -> dict[str, Any]:
+    """Like `check_source`, but the code knows only `names`, as it would in a notebook."""
+    exercise = catalogue.find(name)
+    known = {**names, "__name__": "__main__"}
     known.pop(name, None)
     verdict = _verdict(exercise, source, known)
     card = cards.verdict_card(verdict, exercise.hints)

@@ -12,7 +12,7 @@ const common = {
   external: ["*.eot", "*.eot?#iefix", "*.woff", "*.ttf", "*.svg#fontawesome"], // older forms of the icons
   legalComments: "linked",
 };
-// The page's script is not a module, so that it also runs, and says why not, from a file on disk.
-const scripts = ["src/page.ts", "src/arrival.ts", "src/progress.ts", "src/slides.ts"];
+// The page's scripts are not modules, so that they also run, and say why not, from a file on disk.
+const scripts = ["page", "chapter", "arrival", "progress", "slides"].map((it) => `src/${it}.ts`);
 await build({ ...common, entryPoints: scripts, format: "iife" });
 await build({ ...common, entryPoints: ["src/widgets.ts", "src/worker.ts"], format: "esm" });

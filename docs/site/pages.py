@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 
 from docs.site.kernel.cells import code_cells, stored_seals
 
-LIVE = """This page is live: where the text says to run a cell, press its blue button.
+LIVE = """This page is live: where the text says to run a cell, press the button under it.
 Python runs in your browser, and your work stays there. """
 NOT_LIVE = "This page is for reading: its controls and exercises need Jupyter. "
 HOW = 'To run and change every cell, <a href="../install.html">install the course</a>.'
@@ -45,6 +45,7 @@ def _add_cells(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: ob
     if page.startswith("notebooks/") and app.env.doc2path(page).suffix == ".ipynb":
         notebook = Path(app.env.doc2path(page))
         live = code_cells(notebook)
+        app.add_js_file("live/chapter.js", priority=400, loading_method="defer")
         note = f'<p class="how-to-run">{LIVE if live else NOT_LIVE}{HOW}</p>'
         context["body"] = context["body"].replace("</h1>", f"</h1>{note}", 1)
         if any(cell["exercise"] for cell in live):

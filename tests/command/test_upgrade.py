@@ -312,7 +312,7 @@ def test_import_makes_the_course_and_keeps_passes(tmp_path):
     )
 
 
-@pytest.mark.parametrize("change", [{"version": 2}, {"answers": {"a": {"code": 1}}}, {"format": 0}])
+@pytest.mark.parametrize("change", [{"version": 3}, {"answers": {"a": {"code": 1}}}, {"format": 0}])
 def test_import_refuses_another_file_and_writes_nothing(tmp_path, change, capsys):
     stored = json.loads((FIXTURES / "answers-v1.json").read_bytes())
     (tmp_path / "a.json").write_text(json.dumps(stored | change))

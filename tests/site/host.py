@@ -11,6 +11,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SUBFOLDER = "/someone/coolant/"
+# Put an answer into its editor, as another tab would.
+WRITE = """([name, code]) => {
+  const key = `coolant/1/answer/${name}`;
+  localStorage.setItem(key, code);
+  dispatchEvent(new StorageEvent('storage', {key}));
+}"""
 
 
 def build(folder):

@@ -1,10 +1,11 @@
 """python -m tests.site.natively NOTEBOOK: run its live cells as the page does, but in this Python.
 
-What the page lacks cannot be imported.
+Each must print what the notebook has stored. What the page lacks cannot be imported.
 """
 
 import json
 import sys
+from html import unescape
 from pathlib import Path
 
 from docs.site.kernel.cells import code_cells
@@ -18,7 +19,9 @@ if __name__ == "__main__":
     assert not set(ABSENT.split()) & set(sys.modules)
     sys.modules.update(dict.fromkeys(ABSENT.split()))
     posted = []
-    session, cells = Session(posted.append), code_cells(Path(sys.argv[1]))
+    session = Session(posted.append)
+    cells = code_cells(Path(sys.argv[1]))
+    stored = json.loads(Path(sys.argv[1]).read_bytes())["cells"]
 
     from coolant.exercises import catalogue
 
@@ -39,7 +42,12 @@ if __name__ == "__main__":
             symptom = cells[place + 1]["source"]
             broken = ask("output", earlier=[*earlier, cell["source"]], source=symptom)
             mended = ask("output", earlier=[*earlier, code], source=symptom)
-            assert "this cell stops" not in broken + mended, broken + mended
             assert broken != mended, f"The cell after {name} does not show its symptom."
+        if cell["runs"]:
+            html = ask("output", earlier=earlier, source=cell["source"])["html"]
+            outputs = stored[cell["index"]]["outputs"]
+            printed = "".join("".join(output.get("text", "")) for output in outputs)
+            assert printed.strip() in unescape(html), (cell["source"], html, printed)
+            assert bool(html) == bool(outputs) and "Error" not in html, (cell["source"], html)
         if widget := cell["widget"]:
             ask("widget", earlier=earlier, source=cell["source"], widget=widget, settings=None)

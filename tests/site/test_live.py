@@ -5,8 +5,6 @@ test_reading.py uses every widget and exercise of every page.
 """
 
 import json
-import subprocess
-import sys
 from urllib.parse import quote
 
 import pytest
@@ -14,9 +12,10 @@ from selenium.webdriver import Keys
 
 import coolant
 from coolant import progress
+from coolant.command.main import main
 
 from ..browser.webdriver import started
-from .host import ROOT
+from .host import ROOT, WRITE
 
 pytestmark = pytest.mark.deployment
 LAB = ".live-widget"
@@ -43,11 +42,8 @@ def loss(**settings):
     return f"{coolant.experiment(**settings).validation_mse:.6f}"
 
 
-def write(tab, code):
-    """Paste `code` over the editor's text."""
-    paste = """const [editor, code] = arguments;
-      editor.focus(); editor.select(); document.execCommand('insertText', false, code)"""
-    tab.driver.execute_script(paste, tab.sees(f"{SCALE} textarea"), code)
+def write(tab, code, name="scale"):
+    tab.driver.execute_script(f"({WRITE})(arguments[0])", [name, code])
 
 
 def check(tab, code, expected):
@@ -61,9 +57,14 @@ def check(tab, code, expected):
 
 def download(tab, downloads):
     saved = downloads / "coolant-answers.json"
+    saved.unlink(missing_ok=True)
     tab.click("button", "Download my answers")
     tab.until(lambda: saved.exists() and saved.stat().st_size, "the download")
     return saved
+
+
+def take_home(tab, downloads, folder):
+    assert main(["import", str(download(tab, downloads)), str(folder)]) == 0
 
 
 def test_the_lab_loads_after_a_failure_and_gives_the_published_losses(tab, host):
@@ -87,7 +88,7 @@ def test_the_lab_loads_after_a_failure_and_gives_the_published_losses(tab, host)
     asked = []
     listening = tab.driver.network.add_event_handler("before_request_sent", asked.append)
     bad = quote("<img src=x onerror=document.title='run'>")
-    tab.driver.get(f"{host.chapter('00')}?lab=1&seed=7&hidden={bad}&source=print(1)")
+    tab.driver.get(f"{host.chapter('00')}?hidden={bad}&learning_rate=0.1&epochs=5&seed=7&lab=1")
     tab.sees(STATUS, "The controls did not load")
     host.lost = []
     tab.click("button", "Make it live")
@@ -106,8 +107,11 @@ def test_the_lab_loads_after_a_failure_and_gives_the_published_losses(tab, host)
     assert [each for each in addresses if not each.startswith((host.base, "data:"))] == []
 
 
-def test_a_linked_choice_is_kept_and_its_look_is_counted_with_earlier_ones(tab, host):
-    tab.driver.get(host.chapter("05") + "?lab=1&hidden=7&seed=41")
+def test_a_linked_choice_is_kept_and_its_look_is_counted_with_earlier_ones(
+    tab, host, downloads, tmp_path
+):
+    link = "?hidden=7&learning_rate=0.03&epochs=350&seed=41&lab=1"
+    tab.driver.get(host.chapter("05") + link)
     tab.until(lambda: tab.driver.execute_script("return scrollY") > 0, "the lab in view")
     tab.sees(LAB, loss(hidden=7, seed=41))
     tab.press("seed", Keys.LEFT)
@@ -122,6 +126,11 @@ def test_a_linked_choice_is_kept_and_its_look_is_counted_with_earlier_ones(tab, 
     tab.sees(LAB, score)
     tab.sees(LAB, "Look 2")
 
+    folder = tmp_path / "course"
+    take_home(tab, downloads, folder)
+    assert progress.kept("choice", folder)["settings"]["seed"] == 40
+    assert len([*folder.glob(".coolant-progress/look-*")]) == 2
+
 
 def test_a_stored_seal_is_fetched_at_the_click_and_counts_its_looks(tab, host):
     for look in ("Look 1", "Look 2"):
@@ -135,7 +144,7 @@ def test_a_stored_seal_is_fetched_at_the_click_and_counts_its_looks(tab, host):
 
 def test_an_exercise_is_diagnosed_stopped_passed_kept_and_taken_home(tab, host, downloads):
     tab.driver.get(host.chapter("02"))
-    editor = tab.sees(f"{SCALE} textarea")
+    editor = tab.sees(f"{SCALE} .cm-content")
     editor.send_keys(Keys.CONTROL, "a")
     lines = ["def scale(x, mu, sigma):", "print('<b>', 6 * 7)", "return x - mu / sigma"]
     editor.send_keys(Keys.ENTER.join(lines))  # the editor does the indenting
@@ -143,6 +152,7 @@ def test_an_exercise_is_diagnosed_stopped_passed_kept_and_taken_home(tab, host, 
     assert "Hint 1" in tab.sees(f"{SCALE} .live-result", "The likely cause.").text
     tab.sees(f"{SCALE} .live-printed", "<b> 42")
     check(tab, "def scale(x, mu, sigma:\n", "SyntaxError")
+    check(tab, RIGHT.replace("sigma\n", "math.fabs(sigma)\n"), "knows no math")
     check(tab, ENDLESS, "loop turns")
     slow_turns = ENDLESS.replace("pass", "print(np.ones(10**5).sum())")
     sooner = "from coolant.exercises import endless\nendless.MOST_SECONDS = 0.2\n"
@@ -153,17 +163,28 @@ def test_an_exercise_is_diagnosed_stopped_passed_kept_and_taken_home(tab, host, 
     tab.click(f"{SCALE} button", "Check")
     tab.click(f"{SCALE} button", "Cancel")
     tab.sees(STATUS, "Cancelled")
-    write(tab, RIGHT)
 
     tab.driver.refresh()
-    tab.sees(SCALE, "You have passed this")
-    assert tab.sees(f"{SCALE} textarea").get_property("value") == RIGHT
-    assert len(tab.shown(STATUS, "You have passed")) == 1
+    tab.sees(SCALE, "Other code of yours has passed")
+    assert not tab.shown(STATUS, "This code has passed")
+    tab.click(f"{SCALE} button", "Bring back")
+    tab.sees(SCALE, "This code has passed")
+    tab.click(f"{SCALE} button", "Start again")
+    tab.click(f"{SCALE} button", "Undo")
+    tab.sees(SCALE, "This code has passed")
+    write(tab, ENDLESS)  # the download has the code that passed, all the same
     folder = downloads / "course"
-    saved = download(tab, downloads)
-    subprocess.run([sys.executable, "-m", "coolant", "import", saved, folder], check=True)
+    take_home(tab, downloads, folder)
     assert progress.has_passed("scale", folder)
     assert "return (x - mu) / sigma" in next(folder.glob("02_*.ipynb")).read_text("utf-8")
+
+
+def test_full_storage_is_reported_and_the_work_can_still_be_downloaded(tab, host, downloads):
+    tab.driver.get(host.chapter("02"))
+    tab.driver.execute_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    tab.sees(f"{SCALE} .cm-content").send_keys("# mine")
+    tab.sees(SCALE, "not keeping your work")
+    assert "# mine" in download(tab, downloads).read_text("utf-8")
 
 
 def test_firefox_keeps_the_first_releases_work_and_runs_a_widget_and_a_check(host, tmp_path):
@@ -171,7 +192,7 @@ def test_firefox_keeps_the_first_releases_work_and_runs_a_widget_and_a_check(hos
         tab.driver.get(host.base)
         tab.driver.execute_script("Object.assign(localStorage, arguments[0])", STORED)
         tab.driver.get(host.chapter("02"))
-        tab.sees(SCALE, "You have passed this")
+        tab.sees(SCALE, "This code has passed")
         answers = json.loads(download(tab, tmp_path).read_bytes())["answers"]
         assert answers["unscale"]["code"] == STORED["coolant/1/answer/unscale"]  # now retired
 

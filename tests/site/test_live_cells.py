@@ -9,7 +9,9 @@ import pytest
 
 import coolant
 from coolant.exercises import catalogue
-from docs.site.kernel import cells
+from coolant.widgets import last_lab_settings
+from docs.site.kernel import cells, memory
+from docs.site.kernel.session import follow_link
 
 from .host import ROOT
 
@@ -73,3 +75,43 @@ def test_only_the_statements_that_a_cell_needs_are_run(earlier):
     for statement in cells.needed(above, list(cells.statements("print(x)", "cell"))):
         exec(statement.code, names)
     assert names["x"] == 3
+
+
+def test_a_slow_statement_runs_again_only_when_its_code_or_its_inputs_change(monkeypatch):
+    monkeypatch.setattr(memory, "SLOW", 0)
+    kept = memory.Memory()
+    trainings = []
+
+    def last_draw(seed):
+        source = f"draws = iter(range({seed}, 9))\nfirst = train(draws)\nlast = next(draws)"
+        names = {"train": lambda draws: trainings.append(seed) or next(draws)}
+        program = list(cells.statements(source, ""))
+        for place, statement in enumerate(program):
+            kept.run(statement, program[:place], names, recall=place < 2)
+        return names["last"]
+
+    assert [last_draw(1), last_draw(1), last_draw(5)] == [2, 2, 6]
+    assert trainings == [1, 5]
+
+
+WHOLE_LINK = "hidden=7&learning_rate=0.1&epochs=5&seed=41&lab=1"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [WHOLE_LINK[:-7], WHOLE_LINK.replace("&", "&amp;"), WHOLE_LINK.replace("epochs", "epoch")],
+    ids=["cut short", "escaped", "misspelt"],
+)
+def test_a_damaged_link_is_refused_whole(link):
+    lab = coolant.lab()
+    assert follow_link(lab, link).startswith("The link's settings were not used.")
+    assert lab.values["hidden"] == 6
+
+
+def test_a_link_is_no_choice_until_the_learner_moves_a_slider():
+    lab = coolant.lab()
+    lab.set_values({"hidden": 3})
+    assert follow_link(lab, WHOLE_LINK) == ""
+    assert (lab.values["hidden"], last_lab_settings()["hidden"]) == (7, 3)
+    lab.set_values({"seed": 1})
+    assert last_lab_settings()["hidden"] == 7

@@ -14,7 +14,7 @@ from coolant.exercises import catalogue
 from docs.site.kernel.cells import code_cells, stored_seals
 
 from ..browser.driver import PATIENCE
-from .host import ROOT
+from .host import ROOT, WRITE
 
 pytestmark = pytest.mark.deployment
 WIDTH = 390
@@ -89,7 +89,7 @@ def use_live_cells(page, notebook):
         place = page.locator(f"#cell-{cell['index']}")
         if cell["exercise"]:
             solution = catalogue.solution_source(catalogue.find(cell["exercise"]))
-            place.locator("textarea").evaluate("(editor, code) => editor.value = code", solution)
+            page.evaluate(WRITE, [cell["exercise"], solution])
             press_main_button(place)
             assert "Passed." in place.inner_text()
         elif cell["widget"]:
@@ -97,9 +97,22 @@ def use_live_cells(page, notebook):
             assert place.locator(".live-status").inner_text() == ""
             for handle in place.locator(".noUi-handle:visible").all()[:1]:
                 handle.press("ArrowRight")
-    symptoms = page.locator(".live-symptom").all_inner_texts()
-    assert len(symptoms) == sum(cell["debugging"] for cell in code_cells(notebook))
-    assert "this cell stops" not in " ".join(symptoms)
+    outputs = " ".join(page.locator(".live-output").all_inner_texts())
+    assert "Error" not in outputs and "This needs" not in outputs
+    if notebook.name.startswith("03"):
+        trained = page.locator("div.cell", has=page.locator(".live-output", has_text="0.024146"))
+        said = trained.first.locator(".live-status").inner_text()
+        assert re.match("Run here, with your .*forward.*train_loop", said), said
+        assert "the course's" not in said
+        edit_a_cell(page, trained.first)
+
+
+def edit_a_cell(page, cell):
+    cell.get_by_role("button", name="Edit").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text("print('epochs:', len(losses) - 1)")
+    page.keyboard.press("Shift+Enter")
+    expect(cell.locator(".live-output")).to_contain_text("epochs: 350")
 
 
 def test_no_link_is_broken_and_every_public_name_is_described(site):

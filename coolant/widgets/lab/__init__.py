@@ -46,7 +46,7 @@ class Lab(Panel):
         super().__init__()
         self.data = self.shown.data
         self._start = start
-        self._remembers = self.shown.is_lesson and not simple
+        self.remembers = self.shown.is_lesson and not simple
         self._moving_several = False
 
         self.hidden = slider("hidden neurons H", [*range(1, 33), start.hidden], opening.hidden, str)
@@ -208,7 +208,7 @@ class Lab(Panel):
     def _training(self, recording: Recording) -> Job:
         yield from advancing(recording, self._draw_progress)
         self._settle()
-        if self._remembers and self.can_report:
+        if self.remembers and self.can_report:
             remember(recording.settings)
 
     def _draw_progress(self) -> None:

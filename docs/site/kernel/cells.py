@@ -13,7 +13,9 @@ from typing import Any
 from coolant.cells import checks_in, without_checks
 
 LIVE_CHAPTERS = ("00", "01", "02", "03", "04", "05", "06", "14", "15", "17", "18", "capstone")
-NOT_IN_THE_PAGE = re.compile(r"\b(matplotlib|pandas|sklearn|torch)\b")
+NOT_IN_THE_PAGE = re.compile(r"\b(matplotlib|pandas|sklearn|torch|coolant\.generate|read_table)\b")
+HELPER = re.compile(r"(import|from) |(\w+ = )?(exercises\.(reveal|hint|quiz)|listing)\(")
+DRAWS = re.compile(r"\b(show|Plot)\(")
 
 
 def code_cells(notebook: Path) -> list[dict[str, Any]]:
@@ -21,21 +23,31 @@ def code_cells(notebook: Path) -> list[dict[str, Any]]:
     if not notebook.name.startswith(LIVE_CHAPTERS):
         return []
     found: list[dict[str, Any]] = []
-    for index, source, stored in _read(notebook):
-        checks = checks_in(source)
-        exercise = checks[0].name if checks else None
+    above: list[Statement] = []
+    for index, cell_id, whole, stored in _read(notebook):
+        source = f"{without_checks(whole)}\n"
+        exercise = next((check.name for check in checks_in(whole)), None)
+        own = list(statements(source, ""))
+        program = [*needed(above, own), *own]
+        can_run = not any(NOT_IN_THE_PAGE.search(each.source) for each in program)
+        helper = bool(own) and all(HELPER.match(each.source) for each in own)
         widget = _widget_in(source, stored)
-        if widget == "seal" and not _can_run([cell["source"] for cell in found], source):
-            widget = None
+        made = set().union(*(each.makes for each in program))
         found.append(
             {
                 "index": index,
-                "source": f"{without_checks(source)}\n",
+                "id": f"{notebook.stem}/{cell_id}",
+                "source": source,
                 "exercise": exercise,
                 "debugging": exercise is not None and "Not mended yet" in stored,
-                "widget": widget,
+                "widget": None if widget == "seal" and not can_run else widget,
+                "helper": helper,
+                "runs": can_run and not (exercise or widget or helper),
+                "uses": [cell["exercise"] for cell in found if cell["exercise"] in made],
+                "folded": None if exercise else _fold_title(source, helper),
             }
         )
+        above += own
     return found
 
 
@@ -44,16 +56,16 @@ def stored_seals(notebook: Path) -> list[int]:
     live = {cell["index"] for cell in code_cells(notebook) if cell["widget"]}
     return [
         index
-        for index, source, stored in _read(notebook)
+        for index, _, source, stored in _read(notebook)
         if _widget_in(source, stored) == "seal" and index not in live
     ]
 
 
-def _read(notebook: Path) -> Iterator[tuple[int, str, str]]:
-    """Each code cell's place, its source, and its stored outputs as one text."""
+def _read(notebook: Path) -> Iterator[tuple[int, str, str, str]]:
+    """Each code cell's place, its id, its source, and its stored outputs as one text."""
     for index, cell in enumerate(json.loads(notebook.read_bytes())["cells"]):
         if cell["cell_type"] == "code":
-            yield index, "".join(cell["source"]), json.dumps(cell["outputs"])
+            yield index, cell["id"], "".join(cell["source"]), json.dumps(cell["outputs"])
 
 
 def _widget_in(source: str, stored: str) -> str | None:
@@ -64,10 +76,10 @@ def _widget_in(source: str, stored: str) -> str | None:
     return None
 
 
-def _can_run(earlier: Sequence[str], source: str) -> bool:
-    above = [each for cell in earlier for each in statements(cell, "")]
-    cell = list(statements(source, ""))
-    return not any(NOT_IN_THE_PAGE.search(each.source) for each in [*needed(above, cell), *cell])
+def _fold_title(source: str, helper: bool) -> str | None:
+    if helper:
+        return "Imports" if source.startswith(("import ", "from ")) else "Code"
+    return "The code that draws this" if DRAWS.search(source) else None
 
 
 @dataclass

@@ -13,11 +13,15 @@ from urllib.parse import parse_qsl, urlencode
 import comm
 
 from coolant import progress
+from coolant.exercises.endless import Endless, limited
 
 from . import cells, stand_ins
+from .memory import Memory
 from .stand_ins import Message
 
 MOST_PRINTED = 5000  # letters
+REFUSED = "The link's settings were not used."
+CELL_PATIENCE = 6  # a cell may train for longer than a check
 
 
 class Printed(io.StringIO):
@@ -37,6 +41,7 @@ class Session:
         self.post = lambda message: post(json.dumps(message))
         self.shell = stand_ins.install(self.post)
         self.files: dict[str, str] = {}
+        self.memory = Memory()
 
     def handle(self, text: str) -> None:
         """Do what a request asks, and always reply. `src/messages.ts` lists the requests."""
@@ -45,6 +50,8 @@ class Session:
         action = getattr(self, request.pop("kind"))
         try:
             reply = {"result": action(**request)}
+        except Endless as endless:
+            reply = {"error": endless.verdict.finding}
         except Exception as error:
             traceback.print_exc()
             reply = {"error": f"{type(error).__name__}: {error}"}
@@ -56,6 +63,7 @@ class Session:
         for name, content in files.items() - self.files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(content, encoding="utf-8")
+            self.memory.results.clear()  # a cell may read the learner's choice
         self.files |= files
 
     def save(self) -> None:
@@ -77,75 +85,111 @@ class Session:
         """Make the widget that a cell shows. A seal is opened; a lab gets a link's `settings`."""
         self.shell.in_cell = True
         try:
-            shown = self._run(earlier, source)
+            shown = self._run(earlier, source, {})
             if widget == "seal":
                 shown.look()
         finally:
             self.shell.in_cell = False
         refusal = ""
         if widget == "lab":
-            refusal = _follow_link(shown, settings) if settings else ""
+            refusal = follow_link(shown, settings) if settings else ""
             shown.observe(lambda _: self._tell_settings(shown), "values")
             self._tell_settings(shown)
         return {"model": shown.model_id, "refusal": refusal}
 
     def check(self, earlier: Sequence[str], name: str, code: str) -> Message:
         """Give a learner's `code` to the course's check, with the names that it uses."""
-        from coolant.exercises.typed_in import FILE, check_source
+        from coolant.exercises.typed_in import FILE, check_among
 
         cell = []
         with suppress(SyntaxError, ValueError):  # the check will say what is wrong
             cell = list(cells.statements(code, FILE))
-        names = self._prepare(earlier, cell)
+        names: dict[str, Any] = {}
+        self._prepare(earlier, cell, names, skip_failures=True)
         with redirect_stdout(Printed()) as printed, redirect_stderr(printed):
-            verdict = check_source(name, code, names)
+            verdict = check_among(names, name, code)
         if verdict["status"] == "passed":
             progress.save_pass(name)
         return {"printed": printed.getvalue(), "html": verdict["html"], "status": verdict["status"]}
 
-    def output(self, earlier: Sequence[str], source: str) -> str:
-        """What a cell prints and shows, as HTML. It may call a learner's broken program."""
-        from coolant.exercises.endless import Endless, limited
+    def output(self, earlier: Sequence[str], source: str) -> Message:
+        """What a cell prints and shows, as HTML, and whose functions it ran with."""
         from coolant.views.markup import as_html
 
+        names: dict[str, Any] = {}
         with redirect_stdout(Printed()) as printed, redirect_stderr(printed):
             try:
-                with limited("__main__"):
-                    shown = self._run(earlier, source)
+                with limited("__main__", CELL_PATIENCE):
+                    last = self._run(earlier, source, names)
+                shown = [*self.shell.displayed, last]
             except Endless as endless:
-                shown = endless.verdict.finding
-            except Exception as error:
-                shown = f"With your code, this cell stops: {type(error).__name__}: {error}"
-        return as_html(*(thing for thing in (printed.getvalue(), shown) if thing))
+                shown = [endless.verdict.finding]
+            except ModuleNotFoundError as error:
+                shown = [f"This needs {error.name}, which the page does not have. Jupyter does."]
+            except (Exception, SystemExit) as error:
+                shown = ["".join(traceback.format_exception_only(error))]
+        things = [thing for thing in (printed.getvalue() or None, *shown) if thing is not None]
+        homes = {name: getattr(it, "__module__", "") for name, it in names.items() if callable(it)}
+        return {
+            "html": as_html(*things),
+            "defined": [name for name, home in homes.items() if home == "__main__"],
+            "lent": [name for name, home in homes.items() if "coolant.solutions" in str(home)],
+        }
 
-    def _run(self, earlier: Sequence[str], source: str) -> Any:
-        """Run a cell, and give the value of its last line."""
-        lines = ast.parse(source).body
-        if isinstance(lines[-1], ast.Expr):
+    def _run(self, earlier: Sequence[str], source: str, names: dict[str, Any]) -> Any:
+        """Run a cell among `names`, and give the value of its last line."""
+        lines = ast.parse(source, "<this cell>").body
+        if lines and isinstance(lines[-1], ast.Expr):
             lines[-1] = ast.parse(f"_shown = {ast.unparse(lines[-1])}").body[0]
-        cell = list(cells.statements(ast.unparse(ast.Module(lines, [])), "<cell>"))
-        names = self._prepare(earlier, cell)
+        cell = list(cells.statements(ast.unparse(ast.Module(lines, [])), "<this cell>"))
+        done = self._prepare(earlier, cell, names)
         for statement in cell:
-            exec(statement.code, names)
+            self.memory.run(statement, done, names, recall=False)
+            done.append(statement)
         return names.get("_shown")
 
-    def _prepare(self, earlier: Sequence[str], cell: Sequence[cells.Statement]) -> dict[str, Any]:
-        """The names that `cell` would find in the notebook, made afresh and in silence."""
-        above = [each for source in earlier for each in cells.statements(source, "<earlier cell>")]
-        names: dict[str, Any] = {"__name__": "__main__"}
-        with redirect_stdout(Printed()):
-            for statement in cells.needed(above, cell):
-                exec(statement.code, names)
-        return names
+    def _prepare(
+        self,
+        earlier: Sequence[str],
+        cell: Sequence[cells.Statement],
+        names: dict[str, Any],
+        skip_failures: bool = False,
+    ) -> list[cells.Statement]:
+        """Silently put into `names` what `cell` would find in the notebook. Give what was run.
+
+        A check skips what fails, and then says which name the learner's code could not find.
+        """
+        above = []
+        for source in earlier:
+            with suppress(SyntaxError):  # as in a notebook, such a cell defines nothing
+                above += list(cells.statements(source, "<a cell above>"))
+        names["__name__"] = "__main__"
+        program = cells.needed(above, cell)
+        skipped = (Exception, Endless) if skip_failures else ()
+        for place, statement in enumerate(program):
+            with redirect_stdout(Printed()), suppress(*skipped), limited("__main__", CELL_PATIENCE):
+                self.memory.run(statement, program[:place], names, recall=True)
+        self.shell.displayed.clear()
+        return program
 
     def _tell_settings(self, lab: Any) -> None:
         self.post({"kind": "settings", "model": lab.model_id, "settings": urlencode(lab.values)})
 
 
-def _follow_link(lab: Any, query: str) -> str:
+def follow_link(lab: Any, query: str) -> str:
     """Move the lab's sliders, or say why not. Anyone can write a link, so the lab checks it."""
+    given = dict(parse_qsl(query, keep_blank_values=True))
+    if list(given) == ["lab"]:
+        return ""
+    missing = [name for name in (*lab.values, "lab") if name not in given]
+    if missing:
+        return f"{REFUSED} It lacks {', '.join(missing)}: was it cut short, or misspelt?"
     try:
-        lab.set_values({name: text for name, text in parse_qsl(query) if name in lab.values})
+        lab.set_values({name: given[name] for name in lab.values})
     except ValueError as error:
-        return f"The link's settings were not used. {str(error)[:200]}"
+        return f"{REFUSED} {str(error)[:200]}"
+    # Somebody else may have made the link. It becomes a choice once the learner moves a slider.
+    remembers = lab.remembers
+    lab.remembers = False
+    lab.observe(lambda _: setattr(lab, "remembers", remembers), "values")
     return ""

@@ -18,6 +18,7 @@ class Shell:
 
     def __init__(self) -> None:
         self.in_cell = False
+        self.displayed: list[object] = []
         self.kernel = SimpleNamespace(get_parent=self._current_message)
         self.events = SimpleNamespace(trigger=lambda event: None)
         self.showtraceback = traceback.print_exc
@@ -40,8 +41,10 @@ def install(post: Callable[[Message], object]) -> Shell:
         "IPython": {"get_ipython": lambda: shell},
         "IPython.core": {},
         "IPython.core.interactiveshell": {"InteractiveShell": Shell},
-        # The page already has what the earlier cells display.
-        "IPython.display": dict.fromkeys(["display", "clear_output"], lambda *_, **__: None),
+        "IPython.display": {
+            "display": lambda *things, **_: shell.displayed.extend(things),
+            "clear_output": lambda *_, **__: None,
+        },
     }
     for name, contents in modules.items():
         sys.modules[name] = ModuleType(name)

@@ -8,11 +8,20 @@ declare global {
 /** A code cell of the chapter, from kernel/cells.py. */
 export interface Cell {
   index: number;
+  id: string;
   source: string;
   exercise: string | null;
   /** Whether the exercise is a broken program. The next cell then shows its symptom. */
   debugging: boolean;
   widget: "lab" | "explorer" | "seal" | null;
+  /** Whether it only imports, or shows hints, a solution or questions. */
+  helper: boolean;
+  /** Whether it is an ordinary cell that the page can run. */
+  runs: boolean;
+  /** The exercises whose answers it needs. */
+  uses: string[];
+  /** The title of the fold that hides its code. */
+  folded: string | null;
 }
 
 /** Each request, with its arguments and its result. */
@@ -27,7 +36,10 @@ export interface Requests {
     { earlier: string[]; name: string; code: string },
     { printed: string; html: string; status: string },
   ];
-  output: [{ earlier: string[]; source: string }, string];
+  output: [
+    { earlier: string[]; source: string },
+    { html: string; defined: string[]; lent: string[] },
+  ];
 }
 
 export interface CommMessage {

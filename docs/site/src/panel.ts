@@ -34,7 +34,9 @@ export function addPanel(
 ) {
   const still = cell.querySelector<HTMLElement>(".cell_output");
   const place = element("div", { className: "live-widget" });
-  const linked = lab > 0 && new URLSearchParams(location.search).get("lab") === String(lab);
+  const query = new URLSearchParams(location.search);
+  // `lab` ends a link, so one that lacks it was cut short. The first lab then says so.
+  const linked = lab > 0 && (query.get("lab") ?? (query.has("hidden") && "1")) === String(lab);
   let settings = linked ? location.search.slice(1) : null;
   let pending = 0;
 
@@ -53,9 +55,9 @@ export function addPanel(
     share.hidden = !(live && lab);
   };
   const followSettings = (python: Python, model: string) => {
-    settings = `lab=${lab}&${python.labSettings.get(model)}`;
+    settings = `${python.labSettings.get(model)}&lab=${lab}`;
     python.onSettings.set(model, (changed) => {
-      settings = `lab=${lab}&${changed}`;
+      settings = `${changed}&lab=${lab}`;
       clearTimeout(pending); // browsers limit how often the address may change
       pending = setTimeout(() => history.replaceState(null, "", address()), 200);
     });

@@ -1,8 +1,12 @@
 // A learner's work, kept in the browser as plain text under `coolant/1/KIND/NAME`.
 // No key holds the release or the page, so the work outlives both.
 
-/** An editor's text; the text that last passed; a file of the course's progress folder. */
-type Kind = "answer" | "passed" | "file";
+/** An exercise's text; its text that last passed; an edited cell; a file of the progress folder. */
+type Kind = "answer" | "passed" | "cell" | "file";
+
+export const NOT_KEPT =
+  "This browser is not keeping your work. Download your answers before you leave.";
+const NOTE = /^\.coolant-progress\/((?:look|kept)-.*)\.json$/;
 
 const unsaved = new Map<string, string>(); // when the browser is full, or refuses
 const prefix = (kind: Kind) => `coolant/1/${kind}/`;
@@ -27,13 +31,19 @@ export function all(kind: Kind): Record<string, string> {
 export function answersFile(): Blob {
   const passed = all("passed");
   const written = Object.entries(all("answer")).filter(([, code]) => code);
-  const answers = Object.fromEntries(
-    Object.entries({ ...passed, ...Object.fromEntries(written) }).map(([name, code]) => [
-      name,
-      { code, passed: name in passed },
-    ]),
-  );
-  const file = { format: "coolant-answers", version: 1, answers };
+  const answers: Record<string, { code: string; passed: boolean; draft?: string }> = {};
+  for (const [name, code] of Object.entries(passed)) answers[name] = { code, passed: true };
+  for (const [name, code] of written) {
+    const answer = answers[name];
+    if (!answer) answers[name] = { code, passed: false };
+    else if (answer.code !== code) answer.draft = code;
+  }
+  const notes: Record<string, unknown> = {};
+  for (const [path, text] of Object.entries(all("file"))) {
+    const name = path.match(NOTE)?.[1];
+    if (name) notes[name] = JSON.parse(text);
+  }
+  const file = { format: "coolant-answers", version: 2, answers, notes };
   return new Blob([JSON.stringify(file, null, 1)], { type: "application/json" });
 }
 
