@@ -31,6 +31,7 @@ def test_every_exercise_is_found(notebook):
     assert sorted(cell["exercise"] for cell in found if cell["exercise"]) == sorted(declared)
 
 
+@pytest.mark.deployment
 @each_chapter
 def test_live_cells_run_with_numpy_and_ipywidgets_alone(notebook, tmp_path):
     done = subprocess.run(

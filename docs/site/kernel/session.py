@@ -184,12 +184,13 @@ def follow_link(lab: Any, query: str) -> str:
     missing = [name for name in (*lab.values, "lab") if name not in given]
     if missing:
         return f"{REFUSED} It lacks {', '.join(missing)}: was it cut short, or misspelt?"
+    # Somebody else may have made the link. It becomes a choice once the learner moves a slider.
+    remembers = lab.remembers
+    lab.remembers = False
     try:
         lab.set_values({name: given[name] for name in lab.values})
     except ValueError as error:
         return f"{REFUSED} {str(error)[:200]}"
-    # Somebody else may have made the link. It becomes a choice once the learner moves a slider.
-    remembers = lab.remembers
-    lab.remembers = False
-    lab.observe(lambda _: setattr(lab, "remembers", remembers), "values")
+    finally:
+        lab.observe(lambda _: setattr(lab, "remembers", remembers), "values")
     return ""

@@ -20,6 +20,7 @@ export function set(kind: Kind, name: string, text: string) {
   } catch {
     unsaved.set(prefix(kind) + name, text);
   }
+  dispatchEvent(new Event("coolant-stored"));
 }
 
 export function all(kind: Kind): Record<string, string> {
