@@ -53,12 +53,17 @@ export function nameTheParts() {
   for (const caption of all(".caption[role=heading]")) caption.setAttribute("aria-level", "2");
   for (const aside of all(".sidebar-drawer")) aside.ariaLabel = "All pages";
   for (const aside of all(".toc-drawer")) aside.ariaLabel = "On this page";
-  for (const corner of all("th:empty, th:has(> p:empty)")) {
-    corner.replaceWith(document.createElement("td"));
-  }
+  unnameEmptyCorners();
   for (const link of all(".back-to-top")) {
     const region = document.createElement("nav");
     link.replaceWith(region);
     region.append(link);
+  }
+}
+
+/** An empty corner of a table is no heading. */
+export function unnameEmptyCorners() {
+  for (const corner of document.querySelectorAll("th:empty, th:has(> p:empty)")) {
+    corner.replaceWith(document.createElement("td"));
   }
 }

@@ -2,7 +2,7 @@
 // the same files as those of a live seal.
 import { button, element } from "./bar";
 import { part } from "./python";
-import { letWideThingsScroll } from "./reading";
+import { letWideThingsScroll, unnameEmptyCorners } from "./reading";
 import * as store from "./store";
 
 const STORED =
@@ -27,6 +27,7 @@ export function addStoredSeal(cell: HTMLElement, seal: HTMLElement, file: string
     const looks = countLook(seal.dataset.rows ?? "");
     status.textContent = `Look ${looks} at these rows.${looks > 1 ? WARNING : ""}`;
     letWideThingsScroll();
+    unnameEmptyCorners();
   };
   const opener = button(titleOf(seal), open, "live-main");
   const bar = element("div", { className: "live-bar" });
