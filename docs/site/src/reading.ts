@@ -4,10 +4,7 @@ declare const Search: { htmlToText(html: string, anchor?: string): string } | un
 
 /** What is too wide scrolls in its own box. Show that it does, and let the keyboard do it. */
 export function letWideThingsScroll() {
-  for (const text of document.querySelectorAll<HTMLElement>(".cell_output pre")) {
-    const hasColumns = /\S {2,}\S.*\n|\n.*\S {2,}\S/.test(text.textContent.trim());
-    text.style.whiteSpace = hasColumns ? "pre" : "pre-wrap"; // wrapping would scramble a table
-  }
+  keepColumns();
   const watcher = new ResizeObserver((changes) => {
     for (const { target } of changes) {
       if (!target.isConnected) watcher.unobserve(target);
@@ -26,10 +23,23 @@ export function letWideThingsScroll() {
   watch();
   addEventListener("load", watch); // formulas have their width only when they are typeset
   const livePictures = new MutationObserver(() => {
-    for (const box of document.querySelectorAll(".live-widget [role=img]")) watcher.observe(box);
+    keepColumns();
+    for (const box of document.querySelectorAll(".live-widget :is([role=img], pre)"))
+      watcher.observe(box);
   });
   for (const place of document.querySelectorAll(".live-widget")) {
     livePictures.observe(place, { childList: true, subtree: true });
+  }
+}
+
+/** Let printed text wrap, unless that would scramble a table. */
+function keepColumns() {
+  for (const text of document.querySelectorAll<HTMLElement>(
+    ":is(.cell_output, .live-widget) pre",
+  )) {
+    const hasColumns = /\S {2,}\S.*\n|\n.*\S {2,}\S/.test(text.textContent.trim());
+    text.style.whiteSpace = hasColumns ? "pre" : "pre-wrap";
+    text.style.overflowX = "auto";
   }
 }
 
