@@ -189,7 +189,7 @@ def test_full_storage_is_reported_and_the_work_can_still_be_downloaded(tab, host
 
 def test_firefox_keeps_the_first_releases_work_and_runs_a_widget_and_a_check(host, tmp_path):
     with started("firefox", tmp_path) as tab:
-        tab.driver.get(host.base)
+        tab.driver.get(f"{host.base}site.html")
         tab.driver.execute_script("Object.assign(localStorage, arguments[0])", STORED)
         tab.driver.get(host.chapter("02"))
         tab.sees(SCALE, "This code has passed")

@@ -157,8 +157,7 @@ def test_a_page_works_fits_a_phone_and_passes_axe(host, phone, source):
 
 
 def test_a_slider_has_a_name_and_follows_a_finger(host, phone):
-    phone.goto(host.base)
-    phone.get_by_text("Train a network now").tap()
+    phone.goto(host.chapter("00") + "?lab=1")
     handle = phone.get_by_role("slider", name="seed")
     expect(handle).to_have_attribute("aria-valuetext", "42", timeout=PATIENCE)
     handle.scroll_into_view_if_needed()

@@ -50,6 +50,8 @@ export class Editor {
       ],
     });
     this.node.append(element("p", { className: "live-keys", textContent: KEYS }));
+    // Sphinx would take "/" for its search box.
+    this.node.addEventListener("keydown", (event) => event.stopPropagation());
     this.undo.hidden = true;
     // Another tab has changed it.
     addEventListener("storage", ({ key }) => key?.endsWith(`/${name}`) && this.show(this.kept()));
