@@ -119,7 +119,9 @@ def read_column(
         return _in_utc(values), is_unreadable
     if kind == "categories":
         return values, is_unreadable
-    floats = _as_floats(values)
+    if values.dtype.kind == "m":
+        values = values.dt.total_seconds()
+    floats = values.to_numpy(float, na_value=np.nan)
     is_gap = np.isin(floats, to_floats(reading.get("missing", []), "."))
     is_unreadable |= np.isinf(floats) & ~is_gap
     if len({reading.get("unit"), unit_of(table, name)} - {None, ""}) > 1:  # MW for kW
@@ -162,9 +164,7 @@ def _from_text(
     else:
         values = cells
     is_unreadable = np.isin(where, values.index[values.isna()])
-    values = values.reindex(where).set_axis(column.index)
-    values.name = column.name
-    return values, is_unreadable
+    return values.reindex(where).set_axis(column.index).rename(column.name), is_unreadable
 
 
 def _numbers_in(cells: pd.Series, attrs: Mapping[Any, Any]) -> pd.Series:
@@ -175,11 +175,6 @@ def _numbers_in(cells: pd.Series, attrs: Mapping[Any, Any]) -> pd.Series:
         mark = "."
     values = pd.Series(to_floats(written, mark), cells.index, float)
     return values.fillna(cells.str.lower().map(TRUTHS).astype(float))
-
-
-def _as_floats(values: pd.Series) -> Array:
-    seconds = values.dt.total_seconds() if values.dtype.kind == "m" else values
-    return seconds.to_numpy(float, na_value=np.nan)
 
 
 def _in_utc(values: pd.Series) -> pd.Series:

@@ -14,11 +14,8 @@ ORDERS: dict[str, bool | str] = {
     "the year first": "year",
 }
 """The values of `dayfirst`."""
-_PLACES: dict[bool | str, list[int]] = {
-    True: [2, 1, 0],
-    False: [2, 0, 1],
-    "year": [0, 1, 2],
-}  # of year, month and day
+_PLACES: dict[bool | str, list[int]] = {True: [2, 1, 0], False: [2, 0, 1], "year": [0, 1, 2]}
+"""For each order, where the year, the month and the day stand."""
 LANGUAGES = "en de fr es it pt nl sv da nb fi pl cs hu ro tr el uk ru id"
 """Those in which a month may be named. No two of them use one word for different months."""
 

@@ -54,27 +54,18 @@ def _is_likely_code(value: float, count: int, others: Array, counts: np.ndarray)
 
 def are_too_many_copies(rows: pd.DataFrame) -> bool:
     """Whether many rows repeat an earlier one, and ten times as many as with shuffled columns."""
-    if len(rows) < 20:  # too few to tell from chance
+    copies = _share_of_copies(rows)
+    if len(rows) < 20 or copies < MANY_COPIES:  # a few rows cannot be told from chance
         return False
-    shuffle = np.random.default_rng(0).permutation
-    as_they_are: np.ndarray = np.zeros(len(rows), np.uint64)  # a hash of each row
-    by_chance = as_they_are
-    for _, column in rows.items():
-        hashes = pd.util.hash_pandas_object(column, index=False).to_numpy()
-        as_they_are = 31 * as_they_are + hashes
-        if _share_of_copies(as_they_are) < MANY_COPIES:
-            return False  # more columns can only make it less
-        by_chance = 31 * by_chance + shuffle(hashes)
-    return _share_of_copies(as_they_are) > 10 * _share_of_copies(by_chance)
+    return copies > 10 * _share_of_copies(rows.apply(np.random.default_rng(0).permutation))
 
 
-def _share_of_copies(hashes: np.ndarray) -> float:
-    return 1 - len(pd.unique(hashes)) / len(hashes)
+def _share_of_copies(rows: pd.DataFrame) -> float:
+    return pd.util.hash_pandas_object(rows, index=False).duplicated().mean()
 
 
 def starts_again(moments: Array) -> bool:
     """Whether unsorted numbers mostly run one way down the file, and then jump back."""
     steps = np.diff(moments)
-    rises = int(np.sum(steps > 0))
-    falls = int(np.sum(steps < 0))
-    return max(rises, falls) >= 3 * min(rises, falls)
+    fewer, more = sorted([np.sum(steps > 0), np.sum(steps < 0)])
+    return bool(more >= 3 * fewer)

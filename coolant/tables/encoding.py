@@ -73,22 +73,18 @@ class Input:
         cycles = _cycles_in(known) if self.kind == "date" else ()
         return replace(fitted, imputed=float(np.median(known)), cycles=cycles)
 
-    def places(self, cells: pd.Series) -> Array:
-        """The place of each cell among the levels, whatever its letter case and stray spaces."""
+    def as_numbers(self, cells: pd.Series) -> Array:
+        """One number for each of the cells that `read_column` gave."""
         from coolant.tables.columns import categories, plain_name
 
+        if self.kind == "number":
+            return cells.to_numpy(np.float64)
+        if self.kind == "date":
+            return (cells.to_numpy("datetime64[ms]") - DAY_ZERO) / ONE_DAY
         place_of = {plain_name(level): place for place, level in enumerate(self.levels)}
         codes, names = categories(cells)
         places = [place_of.get(name, UNSEEN) for name in names]
         return np.array([*places, np.nan])[codes]  # a gap has the code -1, and takes the NaN
-
-    def as_numbers(self, cells: pd.Series) -> Array:
-        """One number for each of the cells that `read_column` gave."""
-        if self.kind == "category":
-            return self.places(cells)
-        if self.kind == "date":
-            return (cells.to_numpy("datetime64[ms]") - DAY_ZERO) / ONE_DAY
-        return cells.to_numpy(np.float64)
 
     def expand(self, values: Array) -> Array:
         """Its columns of x, from one number for each row."""
@@ -114,8 +110,9 @@ class Input:
     def decode(self, x: Array, is_gap: Mask) -> np.ndarray:
         """Its columns of x as numbers, dates or the names of levels again."""
         if self.kind == "category":
-            is_level = [x[:, place] == 1 for place in range(len(self.levels))]
-            names = np.select(is_level, list(self.levels), "(not in training)").astype(object)
+            shares = x[:, : len(self.levels)]
+            names = np.array(self.levels, object)[shares.argmax(axis=1)]
+            names[shares.max(axis=1) < 1] = "(not in training)"
             names[is_gap] = None
             return names
         values = np.where(is_gap, np.nan, x[:, 0])
@@ -230,25 +227,14 @@ class Encoding:
         """x in this encoding, from x of the same inputs in the encoding `source`."""
         import pandas as pd
 
-        if missing is None:
-            missing = np.zeros((len(x), len(self.inputs)), bool)
-        if self.gaps == "drop" and missing.any():
+        if self.gaps == "drop" and missing is not None and missing.any():
             raise ValueError(
                 "data has rows with gaps in their inputs, and this model was trained without such "
                 'rows. Split the table with gaps="drop".'
             )
-        blocks = []
-        for ours, (theirs, columns), is_gap in zip(
-            self.inputs, source.layout(), missing.T, strict=True
-        ):
-            if ours.kind == "category":
-                each_level = ours.expand(ours.places(pd.Series(theirs.levels)))
-                block = x[:, columns][:, : len(theirs.levels)] @ each_level
-            else:
-                block = ours.expand(x[:, columns.start])
-            block[is_gap] = ours.expand(np.array([np.nan]))
-            blocks.append(block)
-        return np.hstack(blocks)
+        pairs = zip(self.inputs, source.decode(x, missing).values(), strict=True)
+        values = [each.as_numbers(pd.Series(cells)) for each, cells in pairs]
+        return self.expand(np.column_stack(values))
 
     def typical(self, x: Array) -> Array:
         """One row with no gap: the median of each number and date, and each commonest level."""

@@ -32,9 +32,9 @@ class Line:
         """Its cells in these columns, as far as it reaches."""
         return [self.cells[column] for column in columns if column < len(self.cells)]
 
-    def words(self, columns: list[int]) -> list[str]:
-        """Those of them that are words."""
-        return [cell for cell in self.at(columns) if is_word(without_unit([cell])[0][0])]
+    def has_words(self, columns: list[int]) -> bool:
+        """Whether any of them is a word."""
+        return any(is_word(without_unit([cell])[0][0]) for cell in self.at(columns))
 
 
 @dataclass(frozen=True)
@@ -190,7 +190,7 @@ def _find_header(lines: list[Line], columns: list[int]) -> int | None:
     if not columns:
         return plain[0].number if plain else None
 
-    top = list(takewhile(lambda line: line.words(columns), plain))  # down to the first clean row
+    top = list(takewhile(lambda line: line.has_words(columns), plain))  # down to a clean row
     # Failing those, names in a comment, as numpy.savetxt and many loggers write them.
     top = top or list(takewhile(lambda line: line.text.startswith("#"), wide))[-2:]
     if not top:  # or they are years, and no row is

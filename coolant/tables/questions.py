@@ -70,12 +70,13 @@ def _likely_totals(table: pd.DataFrame, names: list[Hashable], answers: Answers)
             is_code = np.isin(column, list(likely_codes(column)))  # that is another question
             columns.append(np.where(is_code, np.nan, column))
     values = np.array(columns).T
-    table = pd.DataFrame(table)  # without its attrs, which pandas would copy at every step
+    # Labelled by position, and without the attrs that pandas would copy at every step.
+    rest = pd.DataFrame(table).reset_index(drop=True)
     is_total = np.zeros(len(table), bool)
     with warnings.catch_warnings(action="ignore"):  # of columns that are empty
-        while columns and (lines := likely_totals(table, values)):
-            is_total[np.flatnonzero(~is_total)[lines]] = True
-            table = table.iloc[np.delete(np.arange(len(table)), lines)]
+        while values.size and (lines := likely_totals(rest, values)):
+            is_total[rest.index[lines]] = True
+            rest = rest.drop(rest.index[lines])
             values = np.delete(values, lines, axis=0)
     return is_total
 
@@ -86,13 +87,12 @@ def how_to_read(
     """The `Reading` of a chosen column, once nothing in it is in doubt. A target is numbers."""
     kind = kind_of(table[name])
     missing = answers.given("missing", name)
-    if not target and (
-        str(name) in answers.dates or (kind == "dates" and str(name) not in answers.text)
-    ):
+    is_text = str(name) in answers.text
+    if not target and (str(name) in answers.dates or (kind == "dates" and not is_text)):
         return _how_to_read_dates(table, name, answers)
-    if not target and (kind == "categories" or str(name) in answers.text):
+    if not target and (kind == "categories" or is_text):
         looks_like_time = re.fullmatch(r"\d+ [\d :]{4,}", str(table[name].iloc[0]))
-        if looks_like_time and str(name) not in answers.text and _formats(table, name):
+        if looks_like_time and not is_text and _formats(table, name):
             raise _about_format(table, name, f"Column {name!r} has digits and spaces.")
         return {"kind": "categories", "missing": missing}
 
@@ -114,9 +114,8 @@ def how_to_read(
 
 
 def _how_to_read_dates(table: pd.DataFrame, name: Hashable, answers: Answers) -> dict[str, Any]:
-    order_of_file = {order: label for label, order in ORDERS.items()}.get(
-        table.attrs.get("dayfirst", "")
-    )
+    label_of = {order: label for label, order in ORDERS.items()}
+    order_of_file = label_of.get(table.attrs.get("dayfirst", ""))
     spelling = answers.dates.get(str(name), order_of_file)
     reading = {"kind": "dates", "missing": answers.given("missing", name), "format": spelling}
     try:
@@ -142,9 +141,8 @@ def time_column(table: pd.DataFrame, name: Hashable, answers: Answers) -> pd.Ser
     moments, is_stray = read_column(table, name, reading)
     if is_stray.sum() > moments.count():  # perhaps hours and minutes, such as 27:30
         clocks = column.astype(str).str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
-        moments = pd.to_timedelta(
-            clocks.where(clocks.str.contains(":")), errors="coerce"
-        ).dt.total_seconds()
+        durations = pd.to_timedelta(clocks.where(clocks.str.contains(":")), errors="coerce")
+        moments = durations.dt.total_seconds()
         is_stray = is_stray & moments.isna().to_numpy()
     if is_stray.sum() > moments.count():
         fact = describe_cells(table, name, is_stray, "is neither a date nor a number")

@@ -18,7 +18,6 @@ from typing import IO, Any
 from xml.etree import ElementTree
 
 import chardet
-import numpy as np
 import python_calamine as calamine
 
 from coolant.core.settings import MAX_ROWS
@@ -64,36 +63,44 @@ class Text:
 
 def read_text(source: Source, encoding: str | None, sheet: str | None) -> Text:
     """The text in `source`. A workbook's sheet comes back as tab-separated text."""
-    name, raw = _fetch(source)
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    name, raw = _fetch(path or source)
     if isinstance(raw, str):
         return Text(raw.removeprefix("\ufeff").encode(), name)
-    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
     if raw.startswith(b"\x1f\x8b"):
         raw = _unzip(name, raw)
         path = None
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # how .xlsx, .ods and .xls begin
         return _read_sheet(name, raw, sheet)
-    pieces = np.array_split(np.frombuffer(raw, np.uint8), len(raw) // 1_000_000 + 1)
-    if sum(np.count_nonzero(piece == ord("\n")) for piece in pieces) > MAX_ROWS + 1_000:
+    if raw.count(b"\n") > MAX_ROWS + 1_000:
         raise ValueError(f"{name} is past the limit of {MAX_ROWS:,} rows. Use fewer rows.")
 
     is_ascii = raw.isascii()
     encoding = encoding or ("utf-8" if is_ascii else _likely_encoding(raw))
     utf8 = raw if is_ascii and encoding == "utf-8" else _as_utf8(raw, encoding)
     if utf8 is None or b"\0" in utf8[:100]:
-        working = {
-            label: other
-            for label, other in ENCODINGS.items()
-            if b"\0" not in (_as_utf8(raw, other) or b"\0")[:100]
-        }
-        fault = f"{name} cannot be read as {encoding or 'text'}."
-        if not working:
-            raise ValueError(f"{fault} Save it as .xlsx or CSV.")
-        raise AmbiguousError(f"{fault} Which encoding does it have?", one_of("encoding", working))
+        raise _not_text(name, raw, encoding)
     if re.match(rb"(?i)\s*<(!doctype|html|table|\?xml|meta|head)\b", utf8):
         raise ValueError(f"{name} is a web page or XML. Open it, and save it as .xlsx or CSV.")
     is_plain = path is not None and encoding == "utf-8" and path.is_file()
     return Text(utf8, name, encoding, path=path if is_plain else None)
+
+
+def _not_text(name: str, raw: bytes, encoding: str | None) -> ValueError:
+    """The question of which encoding it has, or a refusal if none gives lines of text."""
+    fault = f"{name} cannot be read as {encoding or 'text'}."
+    if b"\0" in raw:
+        line = raw.count(b"\n", 0, raw.index(0)) + 1
+        fault += f" Line {line:,} has a NUL byte, as in UTF-16, or a damaged or binary file."
+    working = {}
+    for label, other in ENCODINGS.items():
+        utf8 = _as_utf8(raw, other) or b"\0"
+        # Any bytes make letters in UTF-16, but only true UTF-16 keeps its lines.
+        if b"\0" not in utf8[:100] and 2 * utf8.count(b"\n") >= raw.count(b"\n"):
+            working[label] = other
+    if not working:
+        return ValueError(f"{fault} Mend it, or save it as .xlsx or CSV.")
+    return AmbiguousError(f"{fault} Which encoding does it have?", one_of("encoding", working))
 
 
 def _likely_encoding(raw: bytes) -> str | None:
@@ -112,14 +119,12 @@ def _as_utf8(raw: bytes, encoding: str | None) -> bytes | None:
 
 def _fetch(source: Source) -> tuple[str, bytes | str]:
     if isinstance(source, bytes | bytearray | memoryview):
-        _check_size("the file", len(source))
-        return "the file", bytes(source)
-    if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
+        return _fetch(io.BytesIO(source))
+    if isinstance(source, Path):
         try:
-            _check_size(path.name, path.stat().st_size)
-            with path.open("rb") as file:
-                return (path.name, file.read()) if path.is_file() else _fetch(file)
+            _check_size(source.name, source.stat().st_size)
+            with source.open("rb") as file:
+                return (source.name, file.read()) if source.is_file() else _fetch(file)
         except OSError as error:
             raise ValueError(
                 f"Cannot open {str(source)!r}: {error.strerror}. Give the path of a file; "
@@ -127,7 +132,8 @@ def _fetch(source: Source) -> tuple[str, bytes | str]:
             ) from error
     if not hasattr(source, "read"):
         raise ValueError(f"Give a path, bytes or an open file, not a {type(source).__name__}.")
-    name, raw = Path(str(getattr(source, "name", "the file"))).name, source.read(MAX_BYTES + 1)
+    name = Path(str(getattr(source, "name", "the file"))).name
+    raw = source.read(MAX_BYTES + 1)
     _check_size(name, len(raw))
     return name, raw
 

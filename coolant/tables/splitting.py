@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from coolant.core.checks import Array, Indices, one_of, whole_number
 from coolant.core.random_numbers import MAX_SEED
 from coolant.core.settings import check_size
 from coolant.tables.answers import Answers
-from coolant.tables.columns import Reading, categories, check_table, find_column, read_column
+from coolant.tables.columns import categories, check_table, find_column, read_column
 from coolant.tables.data import Data, Rows
 from coolant.tables.encoding import Encoding, Input, Mask
 from coolant.tables.questions import MAX_LEVELS, how_to_read, rows_to_drop, time_column
@@ -82,21 +83,21 @@ def split(
     readings[target_key] = how_to_read(table, target_key, answers, target=True)
     cells = {key: read_column(table, key, reading)[0] for key, reading in readings.items()}
     moments = None if time_key is None else _as_moments(time_column(table, time_key, answers))
-    groups = None if group_key is None else _groups(table, group_key, answers)
+    ranks = None if group_key is None else _group_ranks(table, group_key, answers)
 
     # 3. Leave out the rows that lack what a row needs.
     needed = [*input_keys, target_key] if gaps == "drop" else [target_key]
-    lacks = {str(key): _is_gap(cells[key], readings[key]) for key in needed}
+    lacks = {str(key): cells[key].isna().to_numpy() for key in needed}
     if moments is not None:
         lacks[str(time_key)] = np.isnan(moments)
-    if groups is not None:
-        lacks[str(group_key)] = _group_ranks(groups) < 0
+    if ranks is not None:
+        lacks[str(group_key)] = ranks < 0
     reasons[remaining] = _reasons(lacks)
     kept = np.flatnonzero(reasons[remaining] == "")
     _check_enough(len(kept), lacks)
 
     # 4. Deal the other rows into the three sets.
-    parts = _deal(kept, moments, groups, seed)
+    parts = _deal(kept, moments, ranks, seed)
     reasons[remaining[np.setdiff1d(kept, np.concatenate(parts), assume_unique=True)]] = KEPT_APART
     y = cells[target_key].to_numpy(np.float64)
     _check_varies(str(target_key), y[parts[0]])
@@ -120,7 +121,7 @@ def split(
             encoding.expand(own_values),
             y[part],
             index=table.index.take(part),
-            group=None if groups is None else groups.to_numpy()[part],
+            group=None if group_key is None else table[group_key].to_numpy()[part],
             time=None if moments is None else moments[part],
             missing=np.isnan(own_values) if has_gaps else None,
         )
@@ -164,12 +165,6 @@ def _chosen_columns(table: pd.DataFrame, inputs: Sequence[str], target: str) -> 
     return columns
 
 
-def _is_gap(cells: pd.Series, reading: Reading) -> Mask:
-    if reading["kind"] == "categories":
-        return categories(cells)[0] < 0
-    return cells.isna().to_numpy()
-
-
 def _as_moments(column: pd.Series) -> Array:
     """Times as numbers, with NaN for a gap. Dates become microseconds since 1970."""
     kind = column.dtype.kind
@@ -177,31 +172,25 @@ def _as_moments(column: pd.Series) -> Array:
     return np.where(column.isna(), np.nan, numbers.astype(np.float64))
 
 
-def _groups(table: pd.DataFrame, key: Hashable, answers: Answers) -> pd.Series:
-    """The column of groups, with a gap wherever it holds a value that is said to be missing."""
-    reading = {"kind": "categories", "missing": answers.given("missing", key)}
-    if not reading["missing"]:
-        return table[key]
-    return table[key].where(read_column(table, key, reading)[0].notna().to_numpy())
-
-
-def _group_ranks(groups: pd.Series) -> Indices:
+def _group_ranks(table: pd.DataFrame, key: Hashable, answers: Answers) -> Indices:
     """Each row's place among the sorted groups, or -1 if it has none."""
+    groups = table[key]
+    reading = {"kind": "categories", "missing": answers.given("missing", key)}
+    if reading["missing"]:
+        groups = groups.where(read_column(table, key, reading)[0].notna().to_numpy())
     if groups.dtype.kind == "O":  # "Ship A" and "ship a " are one group, or it could be in two sets
         return categories(groups)[0]
     return pd.factorize(groups, sort=True)[0]
 
 
-def _deal(
-    kept: Indices, moments: Array | None, groups: pd.Series | None, seed: int
-) -> list[Indices]:
+def _deal(kept: Indices, moments: Array | None, ranks: Indices | None, seed: int) -> list[Indices]:
     """The places in the table of the training set, the validation set and the test set."""
-    if moments is not None and groups is not None:
-        parts = splits.by_time_and_group(moments[kept], _group_ranks(groups)[kept], seed)
+    if moments is not None and ranks is not None:
+        parts = splits.by_time_and_group(moments[kept], ranks[kept], seed)
     elif moments is not None:
         parts = splits.by_time(moments[kept])
-    elif groups is not None:
-        parts = splits.by_group(_group_ranks(groups)[kept], seed)
+    elif ranks is not None:
+        parts = splits.by_group(ranks[kept], seed)
     else:
         parts = splits.at_random(len(kept), seed)
     return [kept[part] for part in parts]
@@ -218,14 +207,14 @@ def _in_words(time: Hashable, group: Hashable, seed: int) -> str:
 
 def _fit_input(each: Input, cells: pd.Series, train: Indices) -> tuple[Input, Array]:
     """The input as the training set defines it, and one number for each of its cells."""
-    if each.kind == "category":
-        each = replace(each, levels=_levels(each.name, cells, train))
-    values = each.as_numbers(cells)
-    if np.isnan(values[train]).all() or (each.kind == "category" and not each.levels):
+    if cells.isna().to_numpy()[train].all():
         raise ValueError(
             f"Column {each.name!r} is empty in every training row, so nothing can be learned "
             "from it. Take it out of the inputs."
         )
+    if each.kind == "category":
+        each = replace(each, levels=_levels(each.name, cells, train))
+    values = each.as_numbers(cells)
     return each.fitted_to(values[train]), values
 
 
@@ -241,7 +230,7 @@ def _levels(name: str, cells: pd.Series, train: Indices) -> tuple[str, ...]:
             f"values in {filled:,} rows. Categories must repeat, and there may be {MAX_LEVELS} at "
             "most. Take it out of the inputs."
         )
-    return tuple(" ".join(str(cell).split()) for cell in cells.iloc[first_rows])
+    return tuple(" ".join(cell.split()) for cell in cells.iloc[first_rows])
 
 
 def _check_varies(target: str, y: Array) -> None:
@@ -267,11 +256,10 @@ def _count(lacks: dict[str, Mask]) -> str:
 
 def _reasons(lacks: dict[str, Mask]) -> np.ndarray:
     """For each row, words such as "missing speed, fuel", or none if it lacks nothing."""
-    is_lacking = np.any(list(lacks.values()), axis=0)
-    reasons = np.full(len(is_lacking), "", dtype=object)
-    for name, rows in lacks.items():
-        reasons[rows] += f", {name}"
-    reasons[is_lacking] = [f"missing {names.removeprefix(', ')}" for names in reasons[is_lacking]]
+    gaps = np.column_stack(list(lacks.values()))
+    reasons = np.full(len(gaps), "", dtype=object)
+    for row in np.flatnonzero(gaps.any(axis=1)):
+        reasons[row] = "missing " + ", ".join(compress(lacks, gaps[row]))
     return reasons
 
 

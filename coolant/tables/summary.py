@@ -17,7 +17,8 @@ def describe(table: pd.DataFrame) -> str:
 
 def how_read(table: pd.DataFrame) -> str:
     """One sentence: the size, the encoding, the separator, the decimal mark and the header."""
-    size, read = f"{len(table):,} rows and {table.shape[1]:,} columns", table.attrs
+    size = f"{len(table):,} rows and {table.shape[1]:,} columns"
+    read = table.attrs
     if "header_line" not in read:
         return f"{size}."
     if read["sheet"] is not None:
@@ -31,9 +32,11 @@ def how_read(table: pd.DataFrame) -> str:
 
 def column_summary(table: pd.DataFrame) -> pd.DataFrame:
     """For each column, as text: what it holds, how many values are missing, and its range."""
-    rows, units = [], table.attrs.get("units", {})
+    rows = []
+    units = table.attrs.get("units", {})
     for name, column in table.items():
-        present, kind = column.dropna(), _KINDS.get(column.dtype.kind, "text")
+        present = column.dropna()
+        kind = _KINDS.get(column.dtype.kind, "text")
         if present.empty:
             kind, span = "nothing", ""
         elif kind == "numbers":
@@ -48,7 +51,8 @@ def column_summary(table: pd.DataFrame) -> pd.DataFrame:
 
 def remarks(table: pd.DataFrame) -> list[str]:
     """What the reader skipped or decided."""
-    read, found = table.attrs, []
+    read = table.attrs
+    found = []
     if read.get("encoding_guessed"):
         found.append(f"The encoding {read['encoding']} is a guess: check the letters of the names.")
     if others := [sheet for sheet in read.get("sheets", []) if sheet != read["sheet"]]:
@@ -65,11 +69,6 @@ def left_out_summary(data: Data) -> pd.DataFrame:
     found = []
     for reason, count in data.left_out["reason"].value_counts().head(10).items():
         rows = data.left_out["row"][data.left_out["reason"] == reason]
-        found.append(
-            [
-                reason,
-                f"{count:,}",
-                ", ".join(map(str, rows.head(5))) + (", ..." if count > 5 else ""),
-            ]
-        )
+        first = ", ".join(map(str, rows.head(5)))
+        found.append([reason, f"{count:,}", f"{first}, ..." if count > 5 else first])
     return pd.DataFrame(found, columns=["reason", "rows", "which"])

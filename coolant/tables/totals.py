@@ -1,9 +1,10 @@
-"""Know a total by its arithmetic and its place, in any language."""
+"""Know a total by its arithmetic and its place, in any language. A label is only a doubt."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ BLOCK_SIZES = (100, 5_000)
 """How many rows are searched for a subtotal: few at first, which is quicker."""
 NEARBY = 200
 """This many rows are enough to show a table's habits."""
+_STATISTICS = (np.nanmean, np.nanmin, np.nanmax, np.nanmedian)
+_SUMMARY = re.compile(r"(?i)(total|sum|mean|average|median|min|minimum|max|maximum|std)\W?")
 
 
 def exact_totals(table: pd.DataFrame) -> list[int]:
@@ -77,49 +80,60 @@ def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_preceden
 
 
 def likely_totals(table: pd.DataFrame, values: Array) -> list[int]:
-    """The positions of rows that look like totals of `values`, which are some of its columns."""
-    sizes = np.abs(values)
+    """The positions of rows that look like summaries of `values`, which are some of its columns."""
+    lines = _like_sums(table, np.abs(values)) or _like_statistics(table, values)
+    if not lines and isinstance(table.iloc[0, 0], str):  # upside down, lines on top close the table
+        lines = list(range(len(_like_statistics(table[::-1], values[::-1], only_apart=True))))
+    return lines or _called_summaries(table.iloc[:, 0])
+
+
+def _like_sums(table: pd.DataFrame, sizes: Array) -> list[int]:
+    """A very large line, and those with its label, if most are about the sums of their rows."""
+    labels = table.iloc[:, 0]
     largest_rows = Counter(np.nan_to_num(sizes).argmax(axis=0).tolist())
     for largest, _ in largest_rows.most_common(3):
-        # A line that stands apart may share its label with subtotals, and may have some means.
-        labels = table.iloc[:, 0]
         lines = np.flatnonzero(labels.isin(labels.iloc[[largest]])).tolist()
         is_apart = lines[0] > 0 and _stands_apart(table, lines[0], [])
         if not is_apart:
             lines = [largest]
-        is_placed = len(lines) > 1 or largest in (0, *_closing_lines(values))
-        if is_placed and 3 * len(lines) < len(values) and _are_like_sums(sizes, lines, is_apart):
+        is_placed = len(lines) > 1 or largest in (0, *_closing_lines(sizes))
+        if not is_placed or 3 * len(lines) >= len(sizes):
+            continue
+        like_sums = 0
+        for before, line in pairwise([-1, *lines]):
+            rows = sizes[before + 1 : line] if line else sizes[1:]
+            ratio = sizes[line] / np.nansum(rows, axis=0)
+            is_sum = (ratio > 0.8) & (ratio < 3) & _is_large(sizes[line], rows, times=1.5)
+            # A line that stands apart may have some means among its sums.
+            like_sums += is_sum.any() if is_apart else _all_fit(sizes[line], is_sum)
+        if 2 * like_sums > len(lines):
             return lines
-    return _like_statistics(table, values)
+    return []
 
 
-def _are_like_sums(sizes: Array, lines: list[int], is_apart: bool) -> bool:
-    """Whether most of these lines are about the sums of the rows between them."""
-    blocks = np.split(np.delete(sizes, lines, axis=0), lines - np.arange(len(lines)))
-    if lines[0] == 0:  # totals that stand above their rows
-        del blocks[0]
-    like_sums = 0
-    for line, rows in zip(sizes[lines], blocks, strict=False):
-        ratio = line / np.nansum(rows, axis=0)
-        is_sum = (ratio > 0.8) & (ratio < 3) & (line > 1.5 * np.fmax.reduce(rows, initial=0))
-        like_sums += is_sum.any() if is_apart else _all_fit(line, is_sum)
-    return 2 * like_sums > len(lines)
-
-
-def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
-    """The closing lines, from the first that is the mean or an extreme of the rows above it."""
+def _like_statistics(table: pd.DataFrame, values: Array, only_apart: bool = False) -> list[int]:
+    """The closing lines, from the first that is a mean, median or extreme of the rows above it."""
     closing = _closing_lines(values)
     apart = list(takewhile(lambda line: _stands_apart(table, line, closing), reversed(closing)))
     # In a long table, the search is too slow for what it could find among the other lines.
-    for line in closing if len(values) <= NEARBY else reversed(apart):
+    for line in reversed(apart) if only_apart or len(values) > NEARBY else closing:
         rows = values[:line]
         step = _last_digit(values[line : line + 1])
-        for statistic in (np.nanmean, np.nanmin, np.nanmax):
+        # An ordinary row must fit in more columns, and is too often the median by chance.
+        needed = 1 if line in apart else 2
+        for statistic in _STATISTICS if line in apart else _STATISTICS[:-1]:
             fits = _is_near(values[line], statistic(rows, axis=0), step) & (values[line] != 0)
-            needed = 1 if line in apart else 2  # columns
             if _all_fit(values[line], fits) and _is_varied(rows, step / 5)[fits].sum() >= needed:
                 return list(range(line, len(values)))
     return []
+
+
+def _called_summaries(labels: pd.Series) -> list[int]:
+    """The first and last lines with a label such as Median, which no other line has."""
+    lines = range(len(labels))
+    ends = {*lines[:CLOSING_LINES], *lines[-CLOSING_LINES:]}
+    called = (line for line in ends if _SUMMARY.fullmatch(str(labels.iloc[line])))
+    return [line for line in called if labels.eq(labels.iloc[line]).sum() == 1]
 
 
 def _closing_lines(values: Array) -> range:
@@ -150,9 +164,9 @@ def _is_near(cells: Array, statistic: Array, step: Array) -> np.ndarray:
     return np.abs(cells - statistic) <= 0.501 * step + 1e-12 * np.abs(statistic)
 
 
-def _is_large(line: Array, rows: Array) -> np.ndarray:
-    """For each column, whether the line has over twice as much as any row."""
-    return np.abs(line) > 2 * np.fmax.reduce(np.abs(rows), initial=0)
+def _is_large(line: Array, rows: Array, times: float = 2) -> np.ndarray:
+    """For each column, whether the line has over so many `times` as much as any row."""
+    return np.abs(line) > times * np.fmax.reduce(np.abs(rows), initial=0)
 
 
 def _is_varied(rows: Array, step: Array) -> np.ndarray:

@@ -246,3 +246,39 @@ def test_random_habits_give_the_same_table_or_a_question(seed):
     else:
         assert list(found) == list(table)
         assert found.astype(str).equals(table.astype(str))
+
+
+@pytest.mark.parametrize("on_top", [False, True])
+@pytest.mark.parametrize(
+    ("labels", "ships", "rows"),
+    [
+        ({"Median": "median"}, 300, 300),
+        ({"Min": "min"}, 300, 300),
+        ({"MAX:": "max"}, 12, 12),
+        ({"Min": "min", "Median": "median", "Max": "max"}, 40, 40),
+        ({"Медіана": "median"}, 3, 300),
+        ({"Найбільше": "max", "Найменше": "min"}, 3, 40),
+    ],
+)
+def test_a_statistic_above_or_below_the_rows_is_asked_about(labels, ships, rows, on_top):
+    values = pd.DataFrame(np.random.default_rng(0).uniform(5, 30, (rows, 2)).round(1))
+    summary = values.agg(list(labels.values())).set_axis(list(labels))
+    values.index = [f"S{row % ships}" for row in range(rows)]
+    table = pd.concat([summary, values] if on_top else [values, summary])
+    table = read(table.to_csv(header=["x", "y"], index_label="ship"))
+    with pytest.raises(AmbiguousError, match="summary of the rows"):
+        split(table, "x", "y")
+    left_out = split(table, "x", "y", drop="totals").left_out["row"]
+    assert table["ship"][left_out].tolist() == list(labels)
+
+
+def test_a_category_that_is_called_max_is_no_summary():
+    table = pd.DataFrame({"load": ["min", "half", "max"] * 4, "x": SPEEDS, "y": range(12)})
+    assert len(split(table, "x", "y")) == 12
+
+
+@pytest.mark.parametrize("raw", [b"a,b\n1,2\n3\0,4\n", b"a,b\n1,2\n\0\x003,4\n"])
+def test_a_nul_byte_is_named_and_no_encoding_is_offered_for_it(raw):
+    with pytest.raises(ValueError, match="Line 3 has a NUL byte") as refused:
+        read_table(raw)
+    assert not isinstance(refused.value, AmbiguousError)
