@@ -1,7 +1,6 @@
 """Turn a column of text into numbers or dates, where that is what it holds."""
 
 import re
-from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from statistics import mode
@@ -37,7 +36,7 @@ class Converter:
     separator: str | None
     """`None` for a workbook, whose numbers always come with a decimal point."""
     is_export: bool
-    marks_seen: set[str] = field(default_factory=set)
+    marks_seen: set[str]
     """The decimal marks that the file uses beyond doubt."""
     units: dict[str, str] = field(default_factory=dict)
     """The units that stood in the cells."""
@@ -48,15 +47,12 @@ class Converter:
             return None
         return self.decimal or (min(self.marks_seen) if len(self.marks_seen) == 1 else None)
 
-    def look_at(self, cells: Iterable[str]) -> None:
-        """Note the decimal marks of these cells."""
-        self.marks_seen.update(decimal_marks(cells))
-
     def convert(self, cells: pd.DataFrame, answers: Answers) -> pd.DataFrame:
         """`cells`, with columns of text converted. Stray cells are left empty, until `settle`."""
         texts = [name for name, dtype in cells.dtypes.items() if dtype.kind == "O" and len(cells)]
         if not self.marks_seen:
-            self.look_at(cell for name in texts for cell in cells[name].dropna().iloc[-2_000:])
+            last = (cell for name in texts for cell in cells[name].dropna().iloc[-2_000:])
+            self.marks_seen.update(decimal_marks(last))
         table = cells.copy(deep=False)
         for name in texts:
             if name not in answers.text:

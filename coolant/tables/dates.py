@@ -74,9 +74,8 @@ def _since_midnight(clocks: pd.Series) -> np.ndarray:
     # In "UTC+02:00" pandas would read the sign backwards.
     times = "1970-01-01 " + clocks.str.replace(r" ?(UTC|GMT)(?=[-+])", "", regex=True)
     times = times.str.replace("01 24:00", "02 00:00")
-    moments = pd.to_datetime(times, format="ISO8601", errors="coerce", utc=True)
-    others = pd.to_datetime(times[moments.isna()], format="mixed", errors="coerce", utc=True)
-    return moments.fillna(others).to_numpy("M8[us]") - np.datetime64("1970")
+    moments = pd.to_datetime(times, format="mixed", errors="coerce", utc=True)
+    return moments.to_numpy("M8[us]") - np.datetime64("1970")
 
 
 def _days(written: pd.Series, dayfirst: bool | str | None) -> pd.Series:
@@ -159,9 +158,9 @@ def fitting_formats(cells: pd.Series) -> dict[str, str]:
     day, clock = re.split(r"(?=[ T]\d\d?:\d\d)|$", next(iter(cells), ""), maxsplit=1)
     between = re.sub(r"\d|%", "", day)[:1]
     ending = clock[:1] + ":".join(["%H", "%M", "%S"][: clock.count(":") + 1]) if clock else ""
-    found: dict[str, str] = {}
     if len(day) < 5:  # strptime would take even 1999 for 1 September 2009
-        return found
+        return {}
+    found = {}
     for order in ("dmY", "mdY", "Ymd", "dmy", "mdy", "ymd", "mY", "Ym"):
         spelling = between.join(f"%{part}" for part in order) + ending
         dates = by_format(cells, spelling)

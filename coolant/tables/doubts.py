@@ -54,10 +54,12 @@ def _is_likely_code(value: float, count: int, others: Array, counts: np.ndarray)
 
 def are_too_many_copies(rows: pd.DataFrame) -> bool:
     """Whether many rows repeat an earlier one, and ten times as many as with shuffled columns."""
-    copies = _share_of_copies(rows)
-    if len(rows) < 20 or copies < MANY_COPIES:  # a few rows cannot be told from chance
+    # A few rows cannot be told from chance. Most tables are cleared by three columns, and quickly.
+    if len(rows) < 20 or _share_of_copies(rows.iloc[:, :3]) < MANY_COPIES:
         return False
-    return copies > 10 * _share_of_copies(rows.apply(np.random.default_rng(0).permutation))
+    copies = _share_of_copies(rows)
+    shuffle = np.random.default_rng(0).permutation
+    return copies >= MANY_COPIES and copies > 10 * _share_of_copies(rows.apply(shuffle))
 
 
 def _share_of_copies(rows: pd.DataFrame) -> float:

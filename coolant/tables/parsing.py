@@ -103,9 +103,8 @@ class Parser:
         """pandas drops a thousands separator wherever it stands, so first check where it does."""
         rows = self._rows()
         shapes = rows.translate(_DIGITS_AS_SHAPES)
-        for name, column in self._read_csv(
-            shapes, set(), dtype="category", na_filter=False
-        ).items():
+        table = self._read_csv(shapes, set(), dtype="category", na_filter=False)
+        for name, column in table.items():
             kinds = {str(shape).translate({3: "0", 4: "1"}) for shape in column.cat.categories}
             if not all(map(NUMBER[mark].fullmatch, kinds - MISSING)):
                 texts = texts | {str(name)}
@@ -135,8 +134,9 @@ def _fill_gaps(text: str, layout: Layout) -> str:
         return text
     full = [line for line, row in zip(lines, rows, strict=True) if len(row) == width][:20]
     block = "\n".join([lines[at] for at in short] + full)
-    options: dict[str, Any] = {"header": None, "dtype": str, "na_filter": False}
-    aligned = pd.read_fwf(io.StringIO(block), infer_nrows=len(lines), **options).to_numpy()
+    aligned = pd.read_fwf(
+        io.StringIO(block), infer_nrows=len(lines), header=None, dtype=str, na_filter=False
+    ).to_numpy()
     for at, cells in zip(short, aligned, strict=False):
         if len(cells) != width or list(filter(None, cells)) != rows[at] or "  " not in block:
             raise misfit(len(layout.top) + at + 1, "fewer")
@@ -159,12 +159,12 @@ def _needs_text(column: pd.Series, sample: list[str]) -> bool:
 
 def _refuse_swallowed_rows(table: pd.DataFrame, separator: str) -> None:
     """Two stray quotes make one cell of all the rows between them."""
-    for name in (name for name, dtype in table.dtypes.items() if dtype.kind == "O"):
-        for cell in table[name].unique():
+    for name, column in table.select_dtypes(exclude="number").items():
+        for cell in column.unique():
             if isinstance(cell, str) and "\n" in cell:
                 whole_rows = cell.count(separator) == cell.count("\n") * (table.shape[1] - 1)
                 if whole_rows and any(map(is_value, re.split(f"[{separator}\r\n]", cell))):
                     raise ValueError(
-                        f'A " in column {name!r}, line {table.index[table[name] == cell][0]:,}, is '
+                        f'A " in column {name!r}, line {column.eq(cell).idxmax():,}, is '
                         "not closed on that line, so it swallows the next rows. Remove it."
                     )

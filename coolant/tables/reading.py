@@ -19,6 +19,7 @@ from coolant.tables.original import FileName
 from coolant.tables.parsing import Parser, misfit
 from coolant.tables.skipping import lines_to_skip
 from coolant.tables.sources import ENCODINGS, Source, read_text
+from coolant.tables.spelling import decimal_marks
 from coolant.tables.writing import parse_facts, unguard
 
 CHOICES: dict[str, dict[str, Any]] = {
@@ -72,8 +73,10 @@ def read_table(
     )
     facts = parse_facts(layout.comments)
     is_export = str(facts.get("format")).startswith("coolant-")
-    converter = Converter(decimal, dayfirst, None if file.sheet else layout.separator, is_export)
-    converter.look_at(islice(chain(*zip(*layout.sample.values(), strict=True)), 2_000))
+    first_cells = islice(chain(*zip(*layout.sample.values(), strict=True)), 2_000)
+    marks = set(decimal_marks(first_cells))
+    separator = None if file.sheet else layout.separator
+    converter = Converter(decimal, dayfirst, separator, is_export, marks)
     parser = Parser(file, layout, converter.file_mark(), is_export)
     table, notes = _read(parser, converter, answers)
 

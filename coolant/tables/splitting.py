@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -92,7 +91,7 @@ def split(
         lacks[str(time_key)] = np.isnan(moments)
     if ranks is not None:
         lacks[str(group_key)] = ranks < 0
-    reasons[remaining] = _reasons(lacks)
+    reasons[remaining] = _reasons(lacks, len(table))
     kept = np.flatnonzero(reasons[remaining] == "")
     _check_enough(len(kept), lacks)
 
@@ -254,12 +253,11 @@ def _count(lacks: dict[str, Mask]) -> str:
     return ", ".join(f"{rows.sum():,} in {name!r}" for name, rows in lacks.items() if rows.any())
 
 
-def _reasons(lacks: dict[str, Mask]) -> np.ndarray:
+def _reasons(lacks: dict[str, Mask], count: int) -> np.ndarray:
     """For each row, words such as "missing speed, fuel", or none if it lacks nothing."""
-    gaps = np.column_stack(list(lacks.values()))
-    reasons = np.full(len(gaps), "", dtype=object)
-    for row in np.flatnonzero(gaps.any(axis=1)):
-        reasons[row] = "missing " + ", ".join(compress(lacks, gaps[row]))
+    reasons = np.full(count, "", dtype=object)
+    for name, rows in lacks.items():
+        reasons[rows] = [f"{said}, {name}" if said else f"missing {name}" for said in reasons[rows]]
     return reasons
 
 

@@ -25,26 +25,41 @@ _SUMMARY = re.compile(r"(?i)(total|sum|mean|average|median|min|minimum|max|maxim
 
 def exact_totals(table: pd.DataFrame) -> list[int]:
     """The positions of the lines in which every number is the sum or mean of rows above it."""
-    columns = [column for _, column in table.items() if column.dtype.kind in "iuf"]
-    if not columns or table.empty:
+    # Ten columns that add up are proof enough.
+    values = np.array(table.select_dtypes("number").iloc[:, :10], float)
+    if not values.size:
         return []
-    values = np.array(columns[:10], float).T  # ten columns that add up are proof enough
     step = _last_digit(values)
     found: list[int] = []
-    blocks = _blocks(values, step, found)
-    stands_apart = cache(lambda line: _stands_apart(table, line, found))
-    while block := next(blocks, None):
-        first, line = block
-        rows = values[first:line]
-        is_apart = stands_apart(line)
-        stands_out = is_apart or _is_large(values[line], rows[-NEARBY:]).any()
-        if stands_out and _adds_up(values[line], rows, step, is_apart, bool(found)):
-            found.append(line)
-            values[line] = np.nan  # so that a later total does not count it
-            blocks = _blocks(values, step, found)
+    while line := _next_total(table, values, step, found):
+        found.append(line)
+        values[line] = np.nan  # so that a later total does not count it
     # Alone, and just short of the end, it is no subtotal and no closing line: split will ask.
     is_doubtful = len(found) == 1 and found[0] in _closing_lines(values)[:-1]
     return [] if is_doubtful else found
+
+
+def _next_total(table: pd.DataFrame, values: Array, step: Array, found: list[int]) -> int | None:
+    """The first line after those `found` that is the sum or mean of a block, and not by chance."""
+    stands_apart = cache(lambda line: _stands_apart(table, line, found))
+    for first, line in _blocks(values, step, found):
+        cells = values[line]
+        rows = values[first:line]
+        is_apart = stands_apart(line)
+        if not (is_apart or _is_large(cells, rows[-NEARBY:]).any()):
+            continue
+        sums = np.nansum(rows, axis=0)
+        is_sum = _is_near(cells, sums, step)
+        is_mean = _is_near(cells, sums / np.sum(~np.isnan(rows), axis=0), step)
+        if not _all_fit(cells, is_sum | is_mean):
+            continue
+        is_telling = is_sum & _is_large(cells, rows)
+        is_rare_mean = is_mean & _is_varied(rows, step)
+        if is_apart and is_rare_mean.sum() > 1:
+            is_telling |= is_rare_mean
+        if (is_apart and found) or np.sum(np.abs(rows[:, is_telling]) > 0) >= ENOUGH_CELLS:
+            return line
+    return None
 
 
 def _blocks(values: Array, step: Array, found: list[int]) -> Iterator[tuple[int, int]]:
@@ -63,28 +78,13 @@ def _blocks(values: Array, step: Array, found: list[int]) -> Iterator[tuple[int,
     yield from ((0, line) for line in _closing_lines(values) if line >= start)
 
 
-def _adds_up(line: Array, rows: Array, step: Array, is_apart: bool, has_precedent: bool) -> bool:
-    """Whether every number in `line` is the sum or mean of `rows`, and not by chance."""
-    sums = np.nansum(rows, axis=0)
-    is_sum = _is_near(line, sums, step)
-    is_mean = _is_near(line, sums / np.sum(~np.isnan(rows), axis=0), step)
-    if not _all_fit(line, is_sum | is_mean):
-        return False
-    if is_apart and has_precedent:
-        return True
-    is_telling = is_sum & _is_large(line, rows)
-    is_rare_mean = is_mean & _is_varied(rows, step)
-    if is_apart and is_rare_mean.sum() > 1:
-        is_telling |= is_rare_mean
-    return int(np.sum(np.abs(rows[:, is_telling]) > 0)) >= ENOUGH_CELLS
-
-
 def likely_totals(table: pd.DataFrame, values: Array) -> list[int]:
     """The positions of rows that look like summaries of `values`, which are some of its columns."""
     lines = _like_sums(table, np.abs(values)) or _like_statistics(table, values)
-    if not lines and isinstance(table.iloc[0, 0], str):  # upside down, lines on top close the table
-        lines = list(range(len(_like_statistics(table[::-1], values[::-1], only_apart=True))))
-    return lines or _called_summaries(table.iloc[:, 0])
+    if lines or not isinstance(table.iloc[0, 0], str):
+        return lines
+    # Upside down, labelled lines above the rows are closing lines.
+    return [len(table) - 1 - line for line in _like_statistics(table[::-1], values[::-1])]
 
 
 def _like_sums(table: pd.DataFrame, sizes: Array) -> list[int]:
@@ -111,12 +111,15 @@ def _like_sums(table: pd.DataFrame, sizes: Array) -> list[int]:
     return []
 
 
-def _like_statistics(table: pd.DataFrame, values: Array, only_apart: bool = False) -> list[int]:
-    """The closing lines, from the first that is a mean, median or extreme of the rows above it."""
+def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
+    """The closing lines, from the first that is a mean, median or extreme of the rows above it.
+
+    Failing those, any with a label such as Median, which no other line has.
+    """
     closing = _closing_lines(values)
     apart = list(takewhile(lambda line: _stands_apart(table, line, closing), reversed(closing)))
     # In a long table, the search is too slow for what it could find among the other lines.
-    for line in reversed(apart) if only_apart or len(values) > NEARBY else closing:
+    for line in closing if len(values) <= NEARBY else reversed(apart):
         rows = values[:line]
         step = _last_digit(values[line : line + 1])
         # An ordinary row must fit in more columns, and is too often the median by chance.
@@ -125,14 +128,8 @@ def _like_statistics(table: pd.DataFrame, values: Array, only_apart: bool = Fals
             fits = _is_near(values[line], statistic(rows, axis=0), step) & (values[line] != 0)
             if _all_fit(values[line], fits) and _is_varied(rows, step / 5)[fits].sum() >= needed:
                 return list(range(line, len(values)))
-    return []
-
-
-def _called_summaries(labels: pd.Series) -> list[int]:
-    """The first and last lines with a label such as Median, which no other line has."""
-    lines = range(len(labels))
-    ends = {*lines[:CLOSING_LINES], *lines[-CLOSING_LINES:]}
-    called = (line for line in ends if _SUMMARY.fullmatch(str(labels.iloc[line])))
+    labels = table.iloc[:, 0]
+    called = (line for line in closing if _SUMMARY.fullmatch(str(labels.iloc[line])))
     return [line for line in called if labels.eq(labels.iloc[line]).sum() == 1]
 
 
