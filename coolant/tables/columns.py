@@ -164,7 +164,9 @@ def _from_text(
     else:
         values = cells
     is_unreadable = np.isin(where, values.index[values.isna()])
-    return values.reindex(where).set_axis(column.index).rename(column.name), is_unreadable
+    values = values.reindex(where).set_axis(column.index)
+    values.name = column.name
+    return values, is_unreadable
 
 
 def _numbers_in(cells: pd.Series, attrs: Mapping[Any, Any]) -> pd.Series:

@@ -117,7 +117,7 @@ def _as_utf8(raw: bytes, encoding: str | None) -> bytes | None:
     return None
 
 
-def _fetch(source: Source) -> tuple[str, bytes | str]:
+def _fetch(source: object) -> tuple[str, bytes | str]:
     if isinstance(source, bytes | bytearray | memoryview):
         return _fetch(io.BytesIO(source))
     if isinstance(source, Path):

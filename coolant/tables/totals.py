@@ -81,7 +81,7 @@ def _blocks(values: Array, step: Array, found: list[int]) -> Iterator[tuple[int,
 def likely_totals(table: pd.DataFrame, values: Array) -> list[int]:
     """The positions of rows that look like summaries of `values`, which are some of its columns."""
     lines = _like_sums(table, np.abs(values)) or _like_statistics(table, values)
-    if lines or not isinstance(table.iloc[0, 0], str):
+    if lines or not _own_label(table, 0):
         return lines
     # Upside down, labelled lines above the rows are closing lines.
     return [len(table) - 1 - line for line in _like_statistics(table[::-1], values[::-1])]
@@ -114,7 +114,7 @@ def _like_sums(table: pd.DataFrame, sizes: Array) -> list[int]:
 def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
     """The closing lines, from the first that is a mean, median or extreme of the rows above it.
 
-    Failing those, any with a label such as Median, which no other line has.
+    Failing those, any with a label such as Median, which no line near it has.
     """
     closing = _closing_lines(values)
     apart = list(takewhile(lambda line: _stands_apart(table, line, closing), reversed(closing)))
@@ -128,9 +128,14 @@ def _like_statistics(table: pd.DataFrame, values: Array) -> list[int]:
             fits = _is_near(values[line], statistic(rows, axis=0), step) & (values[line] != 0)
             if _all_fit(values[line], fits) and _is_varied(rows, step / 5)[fits].sum() >= needed:
                 return list(range(line, len(values)))
-    labels = table.iloc[:, 0]
-    called = (line for line in closing if _SUMMARY.fullmatch(str(labels.iloc[line])))
-    return [line for line in called if labels.eq(labels.iloc[line]).sum() == 1]
+    return [line for line in closing if _SUMMARY.fullmatch(_own_label(table, line))]
+
+
+def _own_label(table: pd.DataFrame, line: int) -> str:
+    """A line's first cell, if it is text that no line near it has."""
+    label = table.iloc[line, 0]
+    nearby = table.iloc[max(line - NEARBY, 0) : line + NEARBY, 0]
+    return label if isinstance(label, str) and nearby.isin([label]).sum() == 1 else ""
 
 
 def _closing_lines(values: Array) -> range:
