@@ -10,7 +10,7 @@ dependencies:
   - jupyterlab>=4.2
   - nbval>=0.11
   - pytest>=8.4
-  - pytest-xdist
+  - pytest-xdist>=3.8
   - pandas>=2.2.2
   - pip
   - pip:

@@ -113,7 +113,8 @@ def _name_worst_rows(name: str, rows: list[WorstRow]) -> str:
         )
     return (
         f"{subject} {share:.0%} of the squared error of the {name} set: {'; '.join(each)}. "
-        "Check the source. Correct a mistake, but keep a true value."
+        "A row is named by the table's index, which usually counts from 0. Look each one up. "
+        "If it is a mistake, correct it. If it is true, keep it."
     )
 
 

@@ -206,9 +206,9 @@ cross_validate.mistakes_from("""
     Scaler.zscore(x[train]) -> Scaler.zscore(x)
         A scaler has seen held-out rows.
     scaler.scale -> np.array
-        are not standardised
+        Each column should have the mean 0 and the standard deviation 1.
     learn( -> straight_line(
-        It must train the model that it is given
+        It must train the model that it is given, once for each fold.
     scaler.scale(x[validation]) -> Scaler.zscore(x[validation]).scale(x[validation])
         The validation set is scaled by its own μ and σ. Use the training set's scaler for it.
     scaler.scale(x[validation]) -> x[validation]

@@ -4,20 +4,19 @@ import pytest
 from playwright.sync_api import expect
 
 import coolant
-from tests import ROOT
 
 from .driver import reopen
 from .server import jupyter_server
 
 pytestmark = pytest.mark.browser
 
-CHAPTER = ROOT / "notebooks" / "05_training_lab.ipynb"
+CHAPTER = ["import coolant", "coolant.lab(test_report=False, resume=True)"]  # as in chapter 05
 LONG_RUNS = "import coolant\nlabs = [*globals().get('labs', []), coolant.lab(hidden=500)]\nlabs[-1]"
 
 
 def test_work_save_restart_the_server_and_go_on(browser, tmp_path):
     with jupyter_server(home=tmp_path) as server:
-        path = server.add(CHAPTER)
+        path = server.add(*CHAPTER)
         nb = reopen(browser, server, path).run_all()
         lab = nb.index_of("coolant.lab(")
         nb.slide("hidden neurons", "8", nb.output(lab))

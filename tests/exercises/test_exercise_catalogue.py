@@ -60,9 +60,8 @@ def test_each_mistake_gets_its_own_diagnosis(chapter, name):
     for mistake in exercise.mistakes:
         verdict = judge(exercise, mistake.function)
         assert verdict.status == "not right yet", (mistake, verdict)
-        if (
-            exercise.review or exercise.probe
-        ):  # which has the words, so the mistake quotes only a few of them
+        assert exercise.review or mistake.diagnosis.endswith((".", "?")), "a learner may see it"
+        if exercise.review or exercise.probe:  # which has the words, and the mistake quotes them
             assert mistake.diagnosis in f"{verdict.finding} {verdict.diagnosis}", verdict
         else:
             assert verdict.diagnosis == mistake.diagnosis, (mistake, verdict)

@@ -189,7 +189,9 @@ def test_search_shows_prose_and_keeps_folds_closed(host, phone):
 def test_a_page_opened_from_a_disk_says_why_it_cannot_come_alive(site, phone):
     phone.goto((site / "notebooks/00_start_here.html").as_uri())
     phone.get_by_role("button", name="Make it live").first.tap()
-    expect(phone.locator(".live-bar", has_text="Make it live").first).to_contain_text("python -m http.server")
+    expect(phone.locator(".live-bar", has_text="Make it live").first).to_contain_text(
+        "python -m http.server"
+    )
 
 
 def test_a_build_without_node_says_what_is_missing(tmp_path):
