@@ -175,7 +175,7 @@ def _review_evening(run: Any, goal: float, earlier_epochs: int) -> str:
 def train_to_goal(data: "coolant.Data", file: Path, goal: float) -> Any:
     if not file.exists():
         coolant.experiment(data, learning_rate=0.1, epochs=100).save(file)
-    run: Any = coolant.load(file)
+    run = coolant.load(file)
     while run.validation_report(data).rmse >= goal:
         run = run.resume(epochs=100, data=data)
         run.save(file)

@@ -137,6 +137,8 @@ def _statement(node: ast.stmt, filename: str) -> Statement:
             reads.add(step.argval)
     makes |= set(_changed(node))
     inside = set(_read_inside(code))
+    if isinstance(node, ast.For):  # its body reads its own variable, not an earlier one
+        inside -= {it.id for it in ast.walk(node.target) if isinstance(it, ast.Name)}
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return Statement(ast.unparse(node), code, makes, reads, inside)
     return Statement(ast.unparse(node), code, makes, reads | inside, set())
