@@ -66,10 +66,13 @@ def pytest_make_collect_report(collector):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests stay on one worker, in order. So do all that share a browser or the site."""
+    """A file's tests stay on one worker, in order. So do all that share a server or a build."""
+    shared = ["browser", "deployment"]
+    if not os.environ.get("COOLANT_SITE"):
+        shared.append("site")
     for item in items:
         folder = item.path.parent.name
-        group = folder if folder in ("browser", "deployment", "site") else item.path.stem
+        group = folder if folder in shared else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
 
 
@@ -90,4 +93,6 @@ def _own_progress(monkeypatch, tmp_path):
 
 
 def pytest_configure(config):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the workers fill the cores already
+        os.environ.setdefault(name, "1")
     config.option.nbval_sanitize_with = str(Path(__file__).parent / "nbval.cfg")

@@ -58,7 +58,7 @@ def measure() -> Iterator[Row]:
 
 def _first_picture(page: Page, host: Host) -> float:
     page.goto(host.chapter("00"), wait_until="networkidle")
-    return page.get_by_text("Make it live").first.evaluate(CLICK_TO_PICTURE)
+    return page.get_by_role("button", name="Make it live").first.evaluate(CLICK_TO_PICTURE)
 
 
 def _after_a_rest(slider: Locator) -> float:

@@ -70,7 +70,7 @@ def _whole_path(folder: Path, copies: int) -> Iterator[Row]:
     table = read_table(path)
     size = f"{len(table):,} rows"
     yield timed(f"`read_table`, noon reports, {size}", lambda: read_table(path))
-    deal = partial(split, table, INPUTS, "Fuel", warn=False)
+    deal = partial(split, table, INPUTS, "Fuel", keep=["copies", "codes"], warn=False)
     peer = partial(train_test_split, table.dropna()[[*INPUTS, "Fuel"]])
     yield side_by_side(f"`split` at random, {size}", deal, "scikit-learn, two parts", peer)
     yield timed(f"`split` by time, {size}", partial(deal, time="Date"))

@@ -142,7 +142,7 @@ def measure() -> Iterator[Row]:
 
     data = wide_data(20_000)
     for optimizer in ("sgd", "adam"):
-        for size, target in [(32, 4), (256, 2)]:
+        for size, target in [(32, 5), (256, 2)]:
             work = f"77-20-10-1, 15 epochs of 20,000 rows, batch {size}, {optimizer}"
             settings = STUDY | {"batch_size": size, "optimizer": optimizer}
             yield from race(work, data, 15, (target, target, None), 3, **settings)
