@@ -7,11 +7,13 @@ import re
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from sphinx.application import Sphinx
+
+if TYPE_CHECKING:  # the quick tests run without Sphinx
+    from sphinx.application import Sphinx
 
 Cell = Any  # nbformat has no types
 
@@ -132,7 +134,7 @@ def _link(address: str, words: str) -> str:
     return f'<a class="chapter" href="{address}" target="_blank">{escape(words)}</a>'
 
 
-def _write_decks(app: Sphinx) -> None:
+def _write_decks(app: "Sphinx") -> None:
     source = Path(app.srcdir)  # build.py's scratch copy
     (source / "slides").mkdir(exist_ok=True)
     for name, numbers in meetings((source / "teaching.md").read_text(encoding="utf-8")).items():
@@ -144,11 +146,11 @@ def _write_decks(app: Sphinx) -> None:
         nbformat.write(deck(title, slides), source / "slides" / f"{name}.ipynb")
 
 
-def _choose_template(app: Sphinx, page: str, *_: object) -> str | None:
+def _choose_template(app: "Sphinx", page: str, *_: object) -> str | None:
     return "slides.html" if page.startswith("slides/") else None
 
 
-def setup(app: Sphinx) -> None:
+def setup(app: "Sphinx") -> None:
     """What Sphinx calls."""
     app.connect("builder-inited", _write_decks)
     app.connect("html-page-context", _choose_template)
