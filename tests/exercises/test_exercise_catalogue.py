@@ -20,10 +20,14 @@ HOMES = [(key, name) for key in MODULES for name in catalogue.names_in(key)]
 FOLDER = ROOT / "notebooks"
 NOTEBOOKS = {path.stem.split("_")[0]: path for path in sorted(FOLDER.glob("*.ipynb"))}
 
-every_exercise = pytest.mark.parametrize(
-    ("chapter", "name"), HOMES, ids=[f"ch{key}-{name}" for key, name in HOMES]
-)
-every_notebook = pytest.mark.parametrize("chapter", NOTEBOOKS, ids="ch{}".format)
+
+def case(chapter, *name):
+    marks = [pytest.mark.libraries] if chapter == "16" else []  # its checks need the real ones
+    return pytest.param(chapter, *name, id="-".join([f"ch{chapter}", *name]), marks=marks)
+
+
+every_exercise = pytest.mark.parametrize(("chapter", "name"), [case(*home) for home in HOMES])
+every_notebook = pytest.mark.parametrize("chapter", [case(chapter) for chapter in NOTEBOOKS])
 
 
 @cache
