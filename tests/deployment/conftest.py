@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from ..browser.conftest import browser  # noqa: F401  (a fixture)
+from tests import ROOT
 
-ROOT = Path(__file__).parents[2]
+from ..browser.conftest import browser  # noqa: F401  (a fixture)
 
 
 def run(*command, **options):

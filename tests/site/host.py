@@ -7,9 +7,9 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests import ROOT
+
 SUBFOLDER = "/someone/coolant/"
 # Put an answer into its editor, as another tab would.
 WRITE = """([name, code]) => {
