@@ -50,10 +50,23 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        try:
+        with changing(target):
             draft.replace(target)
-        except PermissionError as error:  # Windows does not replace a file that is open
-            advice = "If another program has this file open, close it there and try again"
-            raise PermissionError(error.errno, f"{error.strerror}. {advice}", str(target)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def set_aside(path: Path) -> Path:
+    """Rename a file to `name-earlier-1`, `name-earlier-2` and so on. Return its new path."""
+    with changing(path):
+        return path.rename(free_path(path, joint="-earlier-", first=1))
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[None]:
+    """Put this round a change to `path`. Windows refuses one while the file is open elsewhere."""
+    try:
+        yield
+    except PermissionError as error:
+        advice = "If another program has this file open, close it there and try again"
+        raise PermissionError(error.errno, f"{error.strerror}. {advice}", str(path)) from None
