@@ -14,10 +14,11 @@ Pausing = Generator[None, None, T]
 """A function that yields at each chance to pause, and then returns its result."""
 
 FULL_BATCH = ((0, None),)  # an epoch of one step, on all the rows
-# Work is counted in multiplications. Some milliseconds of it lie between two pauses.
-WORK_BETWEEN_PAUSES = 20_000_000
+
+# Pauses are spaced by an estimate of the work, counted in multiplications.
+WORK_BETWEEN_PAUSES = 20_000_000  # a few milliseconds
 WORK_OF_CALLS = 100_000  # what NumPy's calls cost in any step
-ROWS_OF_AN_UPDATE = 20  # updating the parameters costs as much as so many more rows
+ROWS_OF_AN_UPDATE = 20  # updating the parameters costs as much as 20 more rows in the batch
 
 
 class Batches:
@@ -43,7 +44,7 @@ class Batches:
 
     def losses(self) -> Pausing[tuple[float, float]]:
         """The mean squared error on the training set, and on the validation set."""
-        if self.train.whole and self.validation.whole:
+        if self.train.whole and self.validation.whole:  # small sets need no pause
             return self.train.whole.loss(), self.validation.whole.loss()
         train_mse = yield from self.train.loss(with_gradient=self.is_full_batch)
         validation_mse = yield from self.validation.loss()
@@ -66,10 +67,10 @@ class Batches:
         if self.steps % self.steps_between_pauses == 0:
             yield
         z = train.z.take(rows, axis=0)
-        y = train.y.take(rows)
+        y = train.y[rows]
         if len(rows) <= train.piece:
             batch = train.batch_of(z, y)
-            batch.loss()
+            batch.find_errors()
             return batch.backward()
         yield from train.in_pieces(z, y, with_gradient=True)
         return train.gradient
@@ -83,6 +84,7 @@ class RowSet:
         self.z = with_ones(z)
         self.y = y
         self.piece = network.rows_at_once
+        # A set that is only one piece keeps a `Batch` of its own.
         self.whole = Batch(network, z, y) if len(y) <= self.piece else None
         self.gradient = np.empty(0)
         self.batches: dict[int, Batch] = {}  # one for each number of rows, used again and again

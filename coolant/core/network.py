@@ -1,11 +1,13 @@
-"""The network: its weights, then the forward pass and backpropagation of chapter 03.
+"""The network of chapter 03. `Network` holds the parameters, and `Batch` does the arithmetic.
+
+Read `Batch.forward`, `Batch.loss` and `Batch.backward` first: they are that chapter's formulas.
 
 At this size NumPy spends its time on calls, not on arithmetic. Two habits keep the calls few:
 
 - All parameters live in one flat array, θ. Each layer is a view of a part of it.
 - A bias is the weight of one more input that is always 1. So `w.dot(x)` is all of w·x + b.
 
-A second argument, as in `w.dot(x, out)` or `np.tanh(s, out)`, is the array to put the result in.
+An extra argument, as in `w.dot(x, out)` or `np.exp(s, out)`, is the array to put the result in.
 """
 
 import math
@@ -20,12 +22,28 @@ from numpy.typing import ArrayLike
 from coolant.core.checks import Array, finite_array, finite_rows, one_of
 from coolant.core.random_numbers import Mulberry32
 
-ZERO, ONE = np.array(0.0), np.array(1.0)  # NumPy would convert a plain number at every call
+# As arrays, because NumPy would convert a plain number at every call.
+ZERO = np.array(0.0)
+ONE = np.array(1.0)
+TWO = np.array(2.0)
+
+NUMBERS_IN_CACHE = 2**16  # half a megabyte, which stays close to the processor
+FEWEST_ROWS_AT_ONCE = 32
+
+
+def tanh(s: Array, out: Array) -> Array:
+    """1 − 2 / (e²ˢ + 1). This is `np.tanh`, which takes longer on many processors."""
+    np.multiply(s, TWO, out)
+    np.exp(out, out)
+    out += ONE
+    np.divide(TWO, out, out)
+    return np.subtract(ONE, out, out)
 
 
 def logistic(s: Array, out: Array) -> Array:
     """1 / (1 + e⁻ˢ)."""
-    np.exp(np.negative(s, out), out)
+    np.negative(s, out)
+    np.exp(out, out)
     out += ONE
     return np.divide(ONE, out, out)
 
@@ -37,7 +55,7 @@ def relu(s: Array, out: Array) -> Array:
 
 # Each activation a = f(s), and its derivative f′(s) written in terms of a.
 ACTIVATIONS: dict[str, tuple[Callable[..., Array], Callable[[Array], np.ndarray]]] = {
-    "tanh": (np.tanh, lambda a: ONE - a * a),
+    "tanh": (tanh, lambda a: ONE - a * a),
     "logistic": (logistic, lambda a: a * (ONE - a)),
     "relu": (relu, lambda a: a > ZERO),
 }
@@ -54,8 +72,9 @@ class Network:
     ) -> None:
         self.sizes = (inputs, *hidden, 1)
         self.activation = one_of("activation", activation, ACTIVATIONS)
-        self.slope = slope
-        self.parameters = np.zeros(sum((n + 1) * m for n, m in pairwise(self.sizes)))
+        self.slope = slope  # α: a hidden neuron applies its activation to α·s
+        count = sum(neurons * (inputs + 1) for inputs, neurons in pairwise(self.sizes))
+        self.parameters = np.zeros(count)
 
     def as_layers(self, flat: Array) -> list[Array]:
         """Views of θ or its gradient: a row for each neuron, its weights and then its bias."""
@@ -93,15 +112,15 @@ class Network:
 
     @property
     def rows_at_once(self) -> int:
-        """Rows whose activations fill half a megabyte, and so stay in the processor's cache."""
-        return max(32, 2**16 // sum(self.sizes))
+        """How many rows to send through together, so that their activations fit in the cache."""
+        return max(FEWEST_ROWS_AT_ONCE, NUMBERS_IN_CACHE // sum(self.sizes))
 
     def predict(self, z: ArrayLike) -> Array:
         """ŷ for each row of scaled inputs."""
         rows = finite_rows("z", z, self.sizes[0])
         predictions = np.empty(len(rows))
         step = self.rows_at_once
-        with np.errstate(over="ignore"):  # e⁻ˢ may overflow; the logistic is then rightly 0
+        with np.errstate(over="ignore"):  # an exponential may overflow, and a is still right
             for start in range(0, len(rows), step):
                 part = slice(start, start + step)
                 predictions[part] = Batch(self, rows[part]).forward()
@@ -148,20 +167,22 @@ class Batch:
         self.gradient = np.empty_like(network.parameters)
         weights = network.as_layers(network.parameters)
         gradients = network.as_layers(self.gradient)
+
+        # Every array is made once, here. The passes below only fill them, which is quicker.
         self.hidden_layers = []
         x = with_ones(z).T
-        for (w, next_w), gradient in zip(pairwise(weights), gradients, strict=False):
+        for k, w in enumerate(weights[:-1]):
             a_and_ones = np.ones((len(w) + 1, len(z)))
             a = a_and_ones[:-1]
-            v = next_w[:, :-1].T
-            self.hidden_layers.append(Layer(x, w, a, v, np.empty_like(a), gradient))
+            v = weights[k + 1][:, :-1].T
+            self.hidden_layers.append(Layer(x, w, a, v, np.empty_like(a), gradients[k]))
             x = a_and_ones
         self.last_to_first = self.hidden_layers[::-1]
+
         # The output neuron: what it receives, its weights and bias, and their gradient.
         self.a = x
         self.v = weights[-1][0]
         self.v_gradient = gradients[-1][0]
-        # Room for the errors and for d. Filling an array is quicker than making one.
         self.errors = np.empty(len(z))
         self.output_delta = np.empty((1, len(z)))
         self.d = self.output_delta[0]
@@ -175,14 +196,19 @@ class Batch:
             self.activation(s, layer.a)  # a = tanh s
         return self.v.dot(self.a, out)  # ŷ = v·a + c
 
-    def loss(self) -> float:
-        """Run the forward pass, and return L: the mean of (ŷ − y)²."""
+    def find_errors(self) -> Array:
+        """Run the forward pass, and keep ŷ − y for the way back."""
         errors = self.forward(self.errors)
         errors -= self.y
+        return errors
+
+    def loss(self) -> float:
+        """L: the mean of (ŷ − y)²."""
+        errors = self.find_errors()
         return float(errors.dot(errors)) / len(errors)
 
     def backward(self) -> Array:
-        """∂L/∂θ for the latest `loss()`, from the output back to the first layer."""
+        """∂L/∂θ for the latest errors, from the output back to the first layer."""
         d = np.multiply(self.errors, self.two_over_n, self.d)  # d = 2(ŷ − y)/N
         self.a.dot(d, self.v_gradient)  # ∂L/∂v = Σ d·a and ∂L/∂c = Σ d
         delta = self.output_delta  # d is the δ of the output: a layer of one neuron

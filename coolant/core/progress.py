@@ -39,10 +39,12 @@ class Progress:
 
     def working_copy(self, network: Network, settings: Settings) -> Network:
         """The network to go on training. The original then never holds half an epoch."""
-        is_behind = settings.early_stopping and self.kept_epoch < self.epoch
-        learner = copy(network)
-        learner.parameters = (self.latest if is_behind else network.parameters).copy()
-        return learner
+        working = copy(network)
+        if settings.early_stopping and self.kept_epoch < self.epoch:
+            working.parameters = self.latest.copy()  # `network` holds an earlier, better epoch
+        else:
+            working.parameters = network.parameters.copy()
+        return working
 
 
 class Recorder:
@@ -71,7 +73,8 @@ class Recorder:
             progress.adam_steps = optimizer.steps
         del losses[2 * epoch :]  # a resumed run has just measured its last epoch again
         losses.fromlist([train_mse, validation_mse])
-        if not self.stops_early or validation_mse < losses[2 * progress.kept_epoch + 1]:
+        kept_validation_mse = losses[2 * progress.kept_epoch + 1]
+        if not self.stops_early or validation_mse < kept_validation_mse:
             self.network.parameters[...] = optimizer.parameters
             progress.kept_epoch = epoch
         progress.shuffle_state = self.shuffle.state

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from coolant.core.checks import Array, Indices, whole_number
 
 MAX_SEED = 2**32 - 1
-INCREMENT = 0x6D2B79F5
+INCREMENT = 0x6D2B79F5  # Mulberry32's own constant, as are the shifts below
+LOW_BITS = 2**32 - 1  # the lower half of a 64-bit number
 
 
 class Mulberry32:
@@ -30,9 +31,10 @@ class Mulberry32:
 
     def order(self, count: int) -> Indices:
         """0 … count − 1, sorted by one draw each: a shuffle quick enough for every epoch."""
-        # The row number rides in the low bits, where it also settles ties.
-        keys = self.integers(count).astype(np.uint64) << 32 | np.arange(count, dtype=np.uint64)
-        return (np.sort(keys) & MAX_SEED).astype(np.intp)
+        draws = self.integers(count)
+        # Quicker than a stable argsort: each key is a draw, with its row number in the low bits.
+        keys = draws.astype(np.uint64) << 32 | np.arange(count, dtype=np.uint64)
+        return (np.sort(keys) & LOW_BITS).astype(np.intp)
 
 
 def fisher_yates(count: int, seed: int) -> Indices:
@@ -45,7 +47,7 @@ def fisher_yates(count: int, seed: int) -> Indices:
     partners = (Mulberry32(seed).draw(count)[::-1] * (places + 1)).astype(np.int64)  # ⌊u·(i + 1)⌋
     swaps = np.sort(partners << 32 | places)  # by partner; for each partner, the last swap first
     partner = swaps >> 32
-    place = swaps & np.int64(MAX_SEED)
+    place = swaps & np.int64(LOW_BITS)
     is_last = np.diff(partner, prepend=-1) > 0
     last = np.flatnonzero(is_last)
     earlier = np.flatnonzero(~is_last)

@@ -1,6 +1,6 @@
 """The training loop: measure the loss, find its gradient, step downhill, and again.
 
-Its machinery is beside it. `batches.py` sends rows through the network, and `progress.py`
+`batches.py` sends rows through the network, `optimizer.py` takes the step, and `progress.py`
 remembers what early stopping and resuming need.
 """
 
@@ -15,6 +15,7 @@ from coolant.core.progress import Progress, Recorder
 from coolant.core.settings import Settings
 
 ScaledRows = tuple[Array, Array]
+"""The scaled inputs z, and the scaled targets y."""
 Schedule = Callable[[float], float | Array]
 """From the number of epochs done, such as 2.5, to the learning rate η."""
 
@@ -32,11 +33,11 @@ def descend(
     Each `yield` lets the caller pause or stop. It gives the epoch's number after an epoch, and None
     inside a long one. Read `x = yield from f()` as `x = f()`, where `f` may pause too.
     """
-    learner = progress.working_copy(network, settings)
-    batches = Batches(learner, train, validation, settings.batch_size, progress.shuffle_state)
-    optimizer = Optimizer(learner, settings, progress.adam_sums.copy(), progress.adam_steps)
+    working = progress.working_copy(network, settings)
+    batches = Batches(working, train, validation, settings.batch_size, progress.shuffle_state)
+    optimizer = Optimizer(working, settings, progress.adam_sums.copy(), progress.adam_steps)
     recorder = Recorder(network, progress, optimizer, batches.shuffle)
-    del train, validation  # `batches` has its own copy
+    del train, validation  # frees their memory: `batches` has its own copy
 
     for epoch in count(progress.epoch):
         # 1. Measure the loss.

@@ -56,6 +56,15 @@ def test_gradients_agree_with_finite_differences(seed):
     assert_allclose(gradient, finite_differences(network, z, y), rtol=1e-6, atol=1e-8)
 
 
+def test_tanh_is_numpys_to_within_rounding_however_large_the_sum():
+    network = Network(1, [1])
+    network.parameters[:] = [1, 0, 1, 0]
+    sizes = np.append(np.logspace(-20, 3, 500), [0, 1e308])
+    s = np.append(sizes, -sizes)
+    with warnings.catch_warnings(action="error"):
+        assert_allclose(network.predict(s[:, None]), np.tanh(s), rtol=0, atol=5e-16)
+
+
 def test_logistic_slope():
     network = Network(1, [1], "logistic", slope=2.5)
     network.parameters[:] = [1, 0, 1, 0]
