@@ -58,7 +58,8 @@ class Kriging:
 
     def covariance(self, a: Array, b: Array) -> Array:
         """With a row for each of the points `a`, and a column for each of `b`."""
-        cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
+        cos = np.cos(np.radians(self.angle))
+        sin = np.sin(np.radians(self.angle))
         rotation = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
         to_ranges = rotation * [self.stretch**-0.5, self.stretch**0.5, 1] / self.range_km
         ranges_apart = separations(a[:, :HEIGHT] @ to_ranges, b[:, :HEIGHT] @ to_ranges)

@@ -197,18 +197,19 @@ def day_picture(
         field.field(lambda grid: estimate(grid.assign(elevation_m=0), day)[0], split.spacing_km / 2)
     field.readings(split.inputs, readings, "input, as measured", shape="square", outline=INK)
 
-    misses = Map(everywhere, "The errors", 422, 370, ERROR_SCALE, DIVERGING)
+    error_map = Map(everywhere, "The errors", 422, 370, ERROR_SCALE, DIVERGING)
     stations = pd.concat([split.train, unseen])
     errors = pd.Series(split.errors(estimate, stations, day)[0], stations.index).dropna()
     for part, kind, radius in ((split.train, "known", 2.6), (unseen, "unseen", 4.6)):
         own = errors[errors.index.isin(part.index)]
         if len(own):
             label = f"{kind}: RMSE {rmse(own):.2f} °C"
-            misses.readings(part.loc[own.index], own, label, radius=radius)
+            error_map.readings(part.loc[own.index], own, label, radius=radius)
     for station in errors.abs().nlargest(1).index:
         words = f"{stations['name'][station]} {errors[station]:+.1f} °C".replace(" -", " −")
-        misses.name(stations.loc[station], words)
-    return beside(field.picture(f"A map. {field.title}."), misses.picture("A map of the errors."))
+        error_map.name(stations.loc[station], words)
+    left = field.picture(f"A map. {field.title}.")
+    return beside(left, error_map.picture("A map of the errors."))
 
 
 def _widened(axis: Axis, span: float) -> Axis:

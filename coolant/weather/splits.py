@@ -184,8 +184,9 @@ def split_region(region: Region | None = None, seed: int = 0, twin_km: float = T
             f"Too few days: at least half of the input stations report on {len(usable_days)}, "
             f"and {MIN_DAYS} are needed. Use a longer record."
         )
-    days = [usable_days[part] for part in by_time(usable_days, DAY_SHARES)]
-    has_history = measured[days[0]].sum(axis=0) >= MIN_READINGS
+    periods = by_time(usable_days, DAY_SHARES)
+    train_days, validation_days, test_days = (usable_days[period] for period in periods)
+    has_history = measured[train_days].sum(axis=0) >= MIN_READINGS
     _check_sites(site, has_history & placed, stations.index, twin_km)
     late = stations.index[inputs[~has_history[inputs]]]
     if len(late):
@@ -197,13 +198,20 @@ def split_region(region: Region | None = None, seed: int = 0, twin_km: float = T
     reasons[np.isin(site, site[inputs])] = "near twin of an input station"
     targets = np.flatnonzero(reasons == "")
     reasons.iloc[inputs] = ""
-    train, validation, test = (
-        stations.iloc[np.sort(targets[part])] for part in by_group(site[targets], seed)
+    train, validation, test = by_group(site[targets], seed)
+    dates = pd.DatetimeIndex(region.temperatures.index)
+    return Split(
+        region=region,
+        inputs=stations.iloc[np.sort(inputs)],
+        train=stations.iloc[np.sort(targets[train])],
+        validation=stations.iloc[np.sort(targets[validation])],
+        test=stations.iloc[np.sort(targets[test])],
+        set_aside=stations.assign(reason=reasons)[reasons != ""],
+        train_days=dates[train_days],
+        validation_days=dates[validation_days],
+        test_days=dates[test_days],
+        has_heights=has_heights,
     )
-    early, middle, last = (pd.DatetimeIndex(region.temperatures.index[part]) for part in days)
-    given = stations.iloc[np.sort(inputs)]
-    aside = stations.assign(reason=reasons)[reasons != ""]
-    return Split(region, given, train, validation, test, aside, early, middle, last, has_heights)
 
 
 def evenly(count: int, most: int) -> np.ndarray:

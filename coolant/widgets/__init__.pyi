@@ -11,7 +11,6 @@ from .depth import depth_explorer as depth_explorer
 from .example import example_explorer as example_explorer
 from .explorer import Cancelled as Cancelled, Explorer as Explorer, View as View
 from .field import field_explorer as field_explorer
-from .flattery import flattery_explorer as flattery_explorer
 from .generator import generator_explorer as generator_explorer
 from .head_to_head import head_to_head_explorer as head_to_head_explorer
 from .lab.choice import (
@@ -25,6 +24,7 @@ from .neurons import neurons_explorer as neurons_explorer
 from .profile import profile_explorer as profile_explorer
 from .resume import resume_explorer as resume_explorer
 from .runner import advancing as advancing
+from .selection_bias import flattery_explorer as flattery_explorer
 from .step import step_explorer as step_explorer
 from .threshold import threshold_explorer as threshold_explorer
 from .wiggle import wiggle_explorer as wiggle_explorer

@@ -26,24 +26,22 @@ def resume_explorer(unbroken: Run, path: FilePath) -> Explorer:
     return Explorer(
         partial(view, unbroken, as_path(path)),
         epochs=slider("epochs to train", (1, 2, 5, 10, 20, 50, 100, 500), 5),
-        carry_on=button("Continue"),
+        resume=button("Continue"),
         afresh=button("Start afresh"),
     )
 
 
-def view(unbroken: Run, path: Path, epochs: int, carry_on: int, afresh: int) -> Frames:
+def view(unbroken: Run, path: Path, epochs: int, resume: int, afresh: int) -> Frames:
     """What the file holds, after any training that a button asks for. Cancel saves too."""
     saved, words = _open(path, unbroken)
     if afresh:
         training = Training(unbroken.data, replace(unbroken.settings, epochs=epochs))
-    elif carry_on and saved:
+    elif resume and saved:
         training = Training.resuming(saved, epochs, unbroken.data)
     else:
         # A saved notebook leaves the file out, so that it is the same for every reader.
         stored = View(_curves(unbroken, None), f"Continue from {path.name}, or start afresh.")
-        yield View(
-            _curves(unbroken, saved), words, "warning" if carry_on else "info", stored=stored
-        )
+        yield View(_curves(unbroken, saved), words, "warning" if resume else "info", stored=stored)
         return
 
     try:

@@ -25,8 +25,8 @@ from coolant.runs.run import Training
 from coolant.runs.search import FULL_GRID
 from coolant.tables.data import Data, Rows
 from coolant.weather.examples import NETWORK_77
-from coolant.widgets.flattery import flattery_explorer
 from coolant.widgets.resume import resume_explorer
+from coolant.widgets.selection_bias import flattery_explorer
 from tests import ROOT
 from tests.benchmarks.harness import Row, medians, seconds, side_by_side, timed
 

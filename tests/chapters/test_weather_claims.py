@@ -77,7 +77,7 @@ def test_the_three_suspects_of_chapter_11(splits):
 
 
 def test_the_stored_sweep_is_what_the_search_gives(splits, tmp_path):
-    """Chapter 09 trains nine more of its runs again."""
+    """Chapter 09 trains six more of its runs again."""
     data = weather.example_data(splits[0], every=3)
     settings = weather.NETWORK_77 | {"epochs": 30}
     del settings["hidden"]

@@ -144,7 +144,7 @@ def test_10_continuing_after_a_restart_is_exact(data, tmp_path):
     resume_explorer(unbroken, path).press("afresh")
     restarted = resume_explorer(unbroken, path)
     assert "holds epoch 5." in restarted.shown.words
-    restarted.press("carry_on")
+    restarted.press("resume")
     assert np.array_equal(coolant.load(path).losses, unbroken.losses)
 
 

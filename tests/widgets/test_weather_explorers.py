@@ -19,7 +19,7 @@ from coolant.widgets import (
     resume_explorer,
     runner,
 )
-from coolant.widgets.flattery import NOISE, TYPICAL_ERROR
+from coolant.widgets.selection_bias import NOISE, TYPICAL_ERROR
 from tests.weather.regions import invented_split
 
 
@@ -145,9 +145,9 @@ def test_every_earlier_file_is_kept_and_none_reaches_the_notebook(unbroken, path
     path.parent.rmdir()
     first = resume_explorer(unbroken, path)
     at_first = first._repr_html_()
-    assert "nothing to continue" in first.press("carry_on").words and not path.parent.exists()
+    assert "nothing to continue" in first.press("resume").words and not path.parent.exists()
     first.press("afresh")
-    first.press("carry_on")
+    first.press("resume")
     first.set(epochs=2)
     assert "mine-earlier-2.npz" in first.press("afresh").words
     kept = {"mine.npz": 2, "mine-earlier-1.npz": 5, "mine-earlier-2.npz": 10}
@@ -164,7 +164,7 @@ def test_a_file_that_cannot_be_continued_is_explained_and_kept(unbroken, path, k
         path.write_bytes(path.read_bytes()[:2000] if kind == "damaged" else b"my notes")
     content = path.read_bytes()
     explorer = resume_explorer(unbroken, path)
-    refusal = explorer.press("carry_on")
+    refusal = explorer.press("resume")
     assert refusal.tone == "warning" and path.name in refusal.words
     explorer.press("afresh")
     assert path.with_name("mine-earlier-1.npz").read_bytes() == content
@@ -175,7 +175,7 @@ def test_a_checkpoint_of_other_rows_is_not_continued(unbroken, path):
     other = coolant.split(coolant.generate(seed=3), list(unbroken.inputs), unbroken.target)
     coolant.experiment(other, epochs=3).save(path)
     explorer = resume_explorer(unbroken, path)
-    explorer.controls["carry_on"].click()
+    explorer.controls["resume"].click()
     assert "other rows" in explorer.problem.value
     assert epochs_on_disk(path) == {"mine.npz": 3}
 
@@ -183,14 +183,14 @@ def test_a_checkpoint_of_other_rows_is_not_continued(unbroken, path):
 def test_a_diverged_run_leaves_the_file_alone(path):
     wild = coolant.experiment(epochs=0, learning_rate=50)
     wild.save(path)
-    assert "diverged" in resume_explorer(wild, path).press("carry_on").words
+    assert "diverged" in resume_explorer(wild, path).press("resume").words
     assert epochs_on_disk(path) == {"mine.npz": 0}
 
 
 def test_cancel_saves_the_finished_epochs(unbroken, path, monkeypatch):
     monkeypatch.setattr(runner, "SLICE", -1)  # a pause after every epoch
     unbroken.save(path)
-    frames = resume_explorer(unbroken, path).view(epochs=500, carry_on=1, afresh=0)
+    frames = resume_explorer(unbroken, path).view(epochs=500, resume=1, afresh=0)
     next(frames)
     assert "holds epoch 11." in frames.throw(Cancelled()).words
     assert epochs_on_disk(path) == {"mine.npz": 11, "mine-earlier-1.npz": 10}

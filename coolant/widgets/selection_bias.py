@@ -40,7 +40,8 @@ def view(draws: Array, tries: int, repeats: int, differences: float, search: int
     one = _one_search(scores[shown, :tries], truth[shown, :tries], error, shown + 1)
 
     counts = [count for count in TRIES if count <= tries]  # no further: that is left to predict
-    scored, true = np.transpose([_winners(scores[:, :count], truth) for count in counts])
+    winners = [_winners(scores[:, :count], truth) for count in counts]
+    scored, true = np.transpose(winners)
     across = Axis.around("number of tries", TRIES, log=True, pad=0.03)
     plot = Plot(across, error, f"The winner, on average over {SEARCHES:,} searches")
     plot.line(counts, true, PURPLE, "its true error", dash="6 3")
@@ -68,10 +69,10 @@ def _one_search(scores: Array, truth: Array, error: Axis, number: int) -> Pictur
     across = Axis.around("try", [0.5, len(tries) + 0.5], pad=0.02)
     if len(tries) < 10:
         across = replace(across, ticks={each: str(each) for each in tries.tolist()})
-    plot = Plot(across, error, f"Search number {number}")
+    plot = Plot(across, error, f"Search number {number}: try {best + 1} wins")
     plot.points(tries, truth, PURPLE, "true error", 2, 0.6, "square")
     plot.points(tries, scores, VALIDATION, "validation score", 2.5, 0.7)
-    plot.line([tries[best], tries[best]], [scores[best], truth[best]], INK, "the winner")
+    plot.line([tries[best], tries[best]], [scores[best], truth[best]], INK)
     _mark_winner(plot, tries[best], scores[best], truth[best])
     winner = f"The winner scores {scores[best]:.3f} °C, and its true error is {truth[best]:.3f} °C."
     return plot.picture(f"The score and the true error of each try. {winner}")
