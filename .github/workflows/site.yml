@@ -1,4 +1,4 @@
-# Publishes the site to GitHub Pages. It has not been run on GitHub.
+# Publishes the site to GitHub Pages.
 # In the repository's settings, set Pages > Source to "GitHub Actions".
 name: Site
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from coolant.files import FilePath, as_path, free_path
+from coolant.files import FilePath, as_path, set_aside
 from coolant.runs.checkpoint import load
 from coolant.runs.run import DivergedError, Run, Training
 from coolant.views.plot import Plot
@@ -55,7 +55,7 @@ def view(unbroken: Run, path: Path, epochs: int, resume: int, afresh: int) -> Fr
         return
     news = "Saved."
     if path.is_file():
-        kept = path.rename(free_path(path, joint="-earlier-", first=1))
+        kept = set_aside(path)
         news = f"The earlier file is kept as {kept.name}."
     path.parent.mkdir(parents=True, exist_ok=True)
     training.snapshot().save(path)
