@@ -3,11 +3,11 @@ from .diagrams import (
     matrix_product as matrix_product,
     wiring as wiring,
 )
-from .logbook import logbook_picture as logbook_picture
+from .figures import figure as figure, show as show
+from .graph import logbook_picture as logbook_picture
 from .markup import folded as folded, table as table
 from .plot import Plot as Plot
 from .scales import Axis as Axis, colours as colours
-from .stills import figure as figure, show as show
 from .style import (
     DIVERGING as DIVERGING,
     GREY as GREY,

@@ -21,10 +21,10 @@ from .lab.choice import (
 from .landscape import landscape_explorer as landscape_explorer
 from .leak import leak_explorer as leak_explorer
 from .neurons import neurons_explorer as neurons_explorer
+from .overfitting import wiggle_explorer as wiggle_explorer
 from .profile import profile_explorer as profile_explorer
 from .resume import resume_explorer as resume_explorer
 from .runner import advancing as advancing
 from .selection_bias import flattery_explorer as flattery_explorer
 from .step import step_explorer as step_explorer
 from .threshold import threshold_explorer as threshold_explorer
-from .wiggle import wiggle_explorer as wiggle_explorer

@@ -136,8 +136,8 @@ class Runner(HBox):
                     wait = max(self._frame_end - perf_counter(), CLICK_TIME)
                     self._frame_end = perf_counter() + wait + SHORTEST_FRAME
                     return wait
-                self.bar.value = round(float(step), 2)
                 if time_is_up():
+                    self.bar.value = round(float(step), 2)  # a short job sends no such message
                     return CLICK_TIME
         except KeyboardInterrupt:
             self.cancel()

@@ -22,10 +22,9 @@ def film() -> list[str]:
     """The lab's own screen, as its replay shows it. The early epochs change most, so get most."""
     lab = FrontLab()
     scrubber = lab.replay.scrubber
-    later = np.geomspace(1, scrubber.max, FRAMES).round().astype(int)
     frames = []
-    for epoch in sorted({0, *later.tolist()}):
-        scrubber.value = epoch
+    for position in np.linspace(0, scrubber.max, FRAMES).round():
+        scrubber.value = int(position)
         frames.append(lab.screen.value)
     return frames
 

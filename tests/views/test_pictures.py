@@ -11,9 +11,9 @@ import pytest
 from IPython.utils.capture import capture_output
 from PIL import Image
 
+from coolant.views.figures import figure, show
 from coolant.views.plot import Plot
 from coolant.views.scales import Axis, colours
-from coolant.views.stills import figure, show
 from coolant.views.style import DIVERGING, GREY, PURPLE, RED, TEST, TRAIN, VALIDATION
 from coolant.views.svg import above, beside
 

@@ -23,7 +23,7 @@ from coolant.tables.writing import stored_facts
 from coolant.views.style import NEGATIVE, POSITIVE
 from coolant.widgets import fix_choice, last_lab_settings, my_choice
 from coolant.widgets.lab import recording
-from coolant.widgets.lab.inside import Cut, network_diagram, surfaces
+from coolant.widgets.lab.maps import Slice, network_diagram, surfaces
 from tests import FIXTURES
 from tests.widgets.test_widget_kit import in_loop, until_idle
 
@@ -85,7 +85,7 @@ def test_any_starting_settings_are_on_the_sliders():
     lab.hidden.value = 2
     lab.reset()
     assert lab.run.settings == coolant.Settings(**start, activation="logistic")
-    tab(lab, "Seeds").go.click()
+    tab(lab, "Seeds").run_button.click()
     assert "+8 more" in everything_shown(lab)
 
 
@@ -125,7 +125,7 @@ def test_an_overflow_is_a_result_and_not_a_run():
         coolant.experiment(learning_rate=1.0)
     lab = coolant.lab()
     lab.learning_rate.value = 1.0
-    tab(lab, "Seeds").go.click()
+    tab(lab, "Seeds").run_button.click()
     assert f"diverged at epoch {overflow.value.epoch}" in everything_shown(lab)
     assert lab.run.settings.learning_rate == 0.03
     for refused in (lab.open_report, lab.pin):
@@ -146,20 +146,29 @@ def test_an_overflow_is_a_result_and_not_a_run():
 )
 def test_the_verdict(settings, words):
     lab = coolant.lab(**settings)
-    tab(lab, "Seeds").go.click()
+    tab(lab, "Seeds").run_button.click()
     assert words in everything_shown(lab)
 
 
-@pytest.mark.parametrize("room", [10**6, 1000])
+@pytest.mark.parametrize("room", [10**6, 1000, 1])
 def test_each_frame_has_the_weights_of_a_run_that_stopped_there(monkeypatch, room):
-    monkeypatch.setattr(recording, "MOST_NUMBERS", room)
+    monkeypatch.setattr(recording, "MOST_WEIGHTS", room)
     lab = coolant.lab()
-    for frame in (0, 1, 17, lab.replay.scrubber.max):
-        lab.replay.scrubber.value = frame
+    for position in (0, 1, 60, 99, 100):
+        lab.replay.scrubber.value = position
         shorter = coolant.experiment(epochs=lab.shown.run.kept_epoch)
         np.testing.assert_array_equal(lab.shown.run.network.parameters, shorter.network.parameters)
         assert f"{shorter.validation_mse:.6f}" in lab.screen.value
     assert shorter.settings == lab.run.settings
+
+
+@pytest.mark.parametrize("epochs", [1, 5, 100, 350, 5000])
+def test_the_replay_goes_from_the_first_epoch_to_the_last_and_repeats_none_if_it_can(epochs):
+    lab = coolant.lab(epochs=epochs)
+    shown = [lab.shown.recording.at(position).kept_epoch for position in range(101)]
+    assert lab.replay.scrubber.max == 100
+    assert shown == sorted(shown)
+    assert (shown[0], shown[-1], len(set(shown))) == (0, epochs, min(epochs, 100) + 1)
 
 
 def test_play_and_pause():
@@ -172,7 +181,7 @@ def test_play_and_pause():
         await asyncio.sleep(0.1)
         assert ">0 of 350" in lab.screen.value
         assert lab.replay.play.description == "Play"
-        lab.replay.scrubber.value = 330
+        lab.replay.scrubber.value = 98
         lab.replay.play.click()
         await until_idle(lab.replay._player)
         assert "350 of 350" in lab.screen.value
@@ -230,7 +239,7 @@ def test_the_prediction_stands_beside_the_heat_balance():
 
 def test_links_show_the_sign_and_the_size_of_each_weight():
     run = coolant.experiment()
-    drawn = ElementTree.fromstring(network_diagram(run, Cut(0, 1, np.zeros(3))).svg)
+    drawn = ElementTree.fromstring(network_diagram(run, Slice(0, 1, np.zeros(3))).svg)
     links = drawn.findall(".//{*}path[@stroke-width]")
     weights = np.concatenate([layer.ravel() for layer in run.network.weights])
     assert [link.get("stroke") for link in links] == [
@@ -243,7 +252,7 @@ def test_links_show_the_sign_and_the_size_of_each_weight():
 def test_the_surfaces_of_a_perfect_network_do_not_differ():
     run = coolant.experiment(epochs=0)
     run.predict = coolant.heat_balance
-    drawn = surfaces(run, Cut(0, 1, np.full(3, 20.0)), "heat balance", coolant.heat_balance)
+    drawn = surfaces(run, Slice(0, 1, np.full(3, 20.0)), "heat balance", coolant.heat_balance)
     learned, true, _, difference, _ = (
         np.array(Image.open(BytesIO(b64decode(png))))
         for png in re.findall(r'base64,([^"]*)', drawn.svg)
@@ -264,18 +273,18 @@ def test_a_pinned_run_stays_until_it_is_unpinned():
 
 def test_a_pin_during_a_replay_is_of_the_epoch_on_show():
     lab = coolant.lab()
-    lab.replay.scrubber.value = 17
+    lab.replay.scrubber.value = 7
     lab.pin()
     lab.hidden.value = 2
-    shorter = coolant.experiment(epochs=17)
-    assert f"{shorter.validation_mse:.6f} at epoch 17." in lab.screen.value
+    shorter = coolant.experiment(epochs=7)
+    assert f"{shorter.validation_mse:.6f} at epoch 7." in lab.screen.value
     x = lab.data.validation.x
     np.testing.assert_array_equal(lab.shown.pinned.predict(x), shorter.predict(x))
 
 
 def test_the_seeds_are_real_runs_and_go_with_their_settings():
     lab = coolant.lab(epochs=20)
-    tab(lab, "Seeds").go.click()
+    tab(lab, "Seeds").run_button.click()
     expected = {s: coolant.experiment(epochs=20, seed=s).validation_mse for s in range(42, 52)}
     assert lab.seeds.finals == expected
     assert f"{max(expected.values()):.6f}" in lab.seeds.result.value
@@ -351,7 +360,7 @@ def test_values_from_a_link_are_all_checked_before_any_is_used():
     assert lab.run.settings == coolant.Settings(**seen[0])
 
 
-def test_the_last_sound_choice_on_the_lessons_rows_is_kept():
+def test_the_last_finished_run_on_the_lessons_rows_is_kept():
     lab = coolant.lab(optimizer="adam", hidden=(3, 2))
     assert last_lab_settings() == {}
     lab.seed.value = 3
@@ -463,12 +472,13 @@ def test_early_stopping_decay_and_relu():
     lab = coolant.lab(made_up(["a", "b", "c"]), **settings, early_stopping=True)
     run = coolant.experiment(lab.data, **settings, early_stopping=True)
     assert 0 < run.kept_epoch < 300
-    tab(lab, "Seeds").go.click()
+    tab(lab, "Seeds").run_button.click()
     assert lab.seeds.finals[42] == run.validation_mse
     for words in (f"weights of epoch {run.kept_epoch}.", f"{run.validation_mse:.6f}", "decay=0.01"):
         assert words in everything_shown(lab)
-    lab.replay.scrubber.value = 300
-    later = coolant.experiment(lab.data, **settings, epochs=300)
+    lab.replay.scrubber.value = 99
+    assert lab.shown.run.kept_epoch > 300
+    later = coolant.experiment(lab.data, **settings, epochs=lab.shown.run.kept_epoch)
     np.testing.assert_array_equal(lab.shown.run.network.parameters, later.network.parameters)
 
 

@@ -18,31 +18,33 @@ from coolant.views.markup import as_html
 from coolant.views.svg import Picture, beside
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, columns, notice, row, slider
-from coolant.widgets.lab import front
+from coolant.widgets.lab import plots, words
 from coolant.widgets.lab.choice import SLIDERS, fix_choice, last_lab_settings, remember
-from coolant.widgets.lab.inputs import input_tabs
-from coolant.widgets.lab.recording import OnShow, Recording
+from coolant.widgets.lab.input_tabs import input_tabs
+from coolant.widgets.lab.recording import END, Recording, Shown
 from coolant.widgets.lab.replay import Replay
-from coolant.widgets.lab.results import ExportTab, ReportTab, SeedsTab
+from coolant.widgets.lab.run_tabs import ExportTab, ReportTab, SeedsTab
 from coolant.widgets.runner import Job, advancing, in_cell
 
 EPOCHS = (0, 1, 5, 10, 20, 50, 100, 200, 350, 500, 1000, 2000, 5000, 10000, 20000, 50000, 100000)
 LONGEST_WAIT = 1.5  # seconds, roughly, for which making a lab may hold up its cell
 # Rough costs of training, in seconds: of one update, and of one row in a neuron and in a weight.
-UPDATE_COST, NEURON_COST, WEIGHT_COST = 1e-5, 1e-8, 5e-10
+UPDATE_COST = 1e-5
+NEURON_COST = 1e-8
+WEIGHT_COST = 5e-10
 
 
 class Lab(Panel):
     """What `coolant.lab()` returns. Its sliders: `hidden`, `learning_rate`, `epochs`, `seed`."""
 
-    run = traitlets.Instance(Run, allow_none=True, help="The latest run that ended soundly.")
+    run = traitlets.Instance(Run, allow_none=True, help="The latest run that did not diverge.")
     report = traitlets.Instance(Report, allow_none=True, help="The test report, while it is open.")
     values = traitlets.Dict(read_only=True, help="What each slider is set to, by its name.")
 
     def __init__(
         self, data: Data | None, start: Settings, opening: Settings, test_report: bool, simple: bool
     ) -> None:
-        self.shown = OnShow(Recording(data, opening))
+        self.shown = Shown(Recording(data, opening))
         super().__init__()
         self.data = self.shown.data
         self._start = start
@@ -50,7 +52,7 @@ class Lab(Panel):
         self._moving_several = False
 
         self.hidden = slider("hidden neurons H", [*range(1, 33), start.hidden], opening.hidden, str)
-        rates = [*front.RATES, start.learning_rate]
+        rates = [*words.RATES, start.learning_rate]
         self.learning_rate = slider("learning rate η", rates, opening.learning_rate)
         self.epochs = slider("epochs", [*EPOCHS, start.epochs], opening.epochs)
         self.seed = slider("seed", [*range(100), start.seed], opening.seed, str)
@@ -68,18 +70,20 @@ class Lab(Panel):
         self.replay = Replay(self, self._draw)
         self.seeds = SeedsTab(self, self.shown)
         self.tabs = Tab() if simple else self._make_tabs(test_report)
-        self.lay_out(
+        rows = [
             columns(*self._sliders.values()).add_class("coolant-front"),
             row(*buttons, self.train_button, self.runner),
             self.screen,
             self.replay,
-            *([] if simple else [self.tabs]),
-        )
+        ]
+        if not simple:
+            rows.append(self.tabs)
+        self.lay_out(*rows)
 
         # A cell has no Cancel button, so there a long first run waits for a click on Train.
         if _rough_seconds(self.shown.recording) < LONGEST_WAIT:
             self.shown.recording.advance()
-        self._settle()
+        self._show_result()
         if not self.shown.recording.finished and not in_cell():
             self._train()
 
@@ -156,10 +160,10 @@ class Lab(Panel):
         lines = [f"{run.settings.as_arguments()}: {run.parameter_count:,} parameters"]
         if self.can_report:
             lines.append(
-                f"Training MSE {front.mse(run.train_mse)}, validation MSE "
-                f"{front.mse(run.validation_mse)}, validation RMSE {front.validation_rmse(run)}."
+                f"Training MSE {words.mse(run.train_mse)}, validation MSE "
+                f"{words.mse(run.validation_mse)}, validation RMSE {words.validation_rmse(run)}."
             )
-        verdict, _ = front.verdict(self.shown)
+        verdict, _ = words.verdict(self.shown)
         return "\n".join([*lines, verdict])
 
     def _repr_html_(self) -> str:
@@ -197,29 +201,29 @@ class Lab(Panel):
             self.shown.recording = Recording(self.data, self.settings)
         except ValueError:  # too large: the older run must not go on as if it were this one
             self.runner.stop()
-            self._settle()
+            self._show_result()
             raise
         self._train()
 
     def _train(self) -> None:
         self.train_button.layout.display = "none"
-        self.runner.start(self._training(self.shown.recording), on_cancel=self._settle)
+        self.runner.start(self._training(self.shown.recording), on_cancel=self._show_result)
 
     def _training(self, recording: Recording) -> Job:
         yield from advancing(recording, self._draw_progress)
-        self._settle()
+        self._show_result()
         if self.remembers and self.can_report:
             remember(recording.settings)
 
     def _draw_progress(self) -> None:
-        self.replay.load(0)
+        self.replay.reset(enabled=False)
         self._pin.disabled = True
         self._draw()
 
-    def _settle(self) -> None:
+    def _show_result(self) -> None:
         """Show a run that has ended or been stopped."""
         recording = self.shown.recording
-        self.replay.load(recording.last_frame)
+        self.replay.reset(enabled=recording.epoch > 0)
         self._draw()
         self._pin.disabled = not self.can_report
         self.train_button.layout.display = "none" if recording.finished else None
@@ -231,30 +235,30 @@ class Lab(Panel):
         shown = self.shown
         recording = shown.recording
         is_training = self.runner.busy and not recording.finished
-        shown.frame = recording.last_frame if is_training else self.replay.scrubber.value
+        shown.position = END if is_training else self.replay.scrubber.value
         last_epoch = recording.epoch
         if is_training or last_epoch == 0:
             last_epoch = recording.settings.epochs
         self._picture = self._main_picture(last_epoch)
 
-        page = front.key_numbers(shown.run) + self._picture.svg
+        page = words.key_numbers(shown.run) + self._picture.svg
         arguments = recording.settings.as_arguments()
         if recording.settings != self.settings:
             page += notice(f"This is still the run of {arguments}.", "warning")
         elif is_training:
             page += notice("Training…")
         else:
-            page += notice(*front.verdict(shown))
-        if self._start != Settings(**_on_sliders(self._start)):
+            page += notice(*words.verdict(shown))
+        if self._start != Settings(**_on_sliders(self._start)):  # some setting has no slider
             page += caption(f"All settings: {arguments}.")
         if shown.pinned:
-            page += caption(front.pinned_words(shown.pinned))
+            page += caption(words.pinned_words(shown.pinned))
         self.screen.value = page
         self._refresh_tab()
 
     def _main_picture(self, last_epoch: int) -> Picture:
-        curves = front.loss_curves(self.shown, last_epoch)
-        return beside(curves, front.predicted_against_actual(self.shown))
+        curves = plots.loss_curves(self.shown, last_epoch)
+        return beside(curves, plots.predicted_against_actual(self.shown))
 
     @np.errstate(all="ignore")
     def _refresh_tab(self) -> None:
@@ -278,7 +282,7 @@ def lab(
     """
     start = Settings.named(**settings)
     last = last_lab_settings() if resume else {}
-    opening = replace(start, **{name: last[name] for name in SLIDERS}) if last else start
+    opening = replace(start, **{name: last[name] for name in SLIDERS if name in last})
     return Lab(data, start, opening, test_report, simple)
 
 

@@ -1,6 +1,5 @@
 """Training that keeps its weights along the way, so that it can be replayed."""
 
-import math
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
@@ -13,33 +12,33 @@ from coolant.runs.report import fit_baselines
 from coolant.runs.run import DivergedError, Run, Training
 from coolant.tables.data import Data
 
-MOST_NUMBERS = 1_000_000  # kept for replay; past this, only every second, third, … epoch is kept
+END = 100  # the last position of a replay. The first is 0
+MOST_WEIGHTS = 1_000_000  # kept in all, so a very large network keeps fewer than END epochs
+SLOW_START = 2.5  # a power: most changes come in the first epochs, so more of those are kept
 
 
 class Recording(Training):
-    """A `Training` with a frame for each epoch. If it diverges, `failure` is its result."""
+    """A `Training` that keeps the weights of some epochs. If it diverges, `failure` says how."""
 
     def __init__(self, data: Data | None, settings: Settings) -> None:
         super().__init__(data, settings)
         run = self.model
         self.failure: DivergedError | None = None
         self._weights = run.progress.latest if settings.early_stopping else run.network.parameters
-        self._stride = settings.epochs * self._weights.size // MOST_NUMBERS + 1
-        self._frames = np.empty((settings.epochs // self._stride + 1, self._weights.size))
-        self._frames[0] = self._weights
+        self._weights_at = {0: self._weights.copy()}
+        self._epochs_to_keep = _spread_out(settings.epochs, MOST_WEIGHTS // self._weights.size)
 
     def advance(self, should_pause: Callable[[], object] | None = None) -> None:
         """Train to the end, to an overflow, or until `should_pause()` says yes."""
-        losses = self.model.progress.losses
+        progress = self.model.progress
 
-        def keep_frame() -> object:
-            epoch = len(losses) // 2 - 1  # as self.epoch, which is too slow to ask so often
-            if epoch % self._stride == 0:
-                self._frames[epoch // self._stride] = self._weights
+        def keep_weights() -> object:
+            if progress.epoch in self._epochs_to_keep:
+                self._weights_at[progress.epoch] = self._weights.copy()
             return should_pause and should_pause()
 
         try:
-            super().advance(keep_frame)
+            super().advance(keep_weights)
         except DivergedError as error:
             self.failure = error
 
@@ -53,27 +52,24 @@ class Recording(Training):
         """The settings that give this very run, even if it was cancelled."""
         return self.settings if self.finished else replace(self.settings, epochs=self.epoch)
 
-    @property
-    def last_frame(self) -> int:
-        """Frames count from 0."""
-        return math.ceil(self.epoch / self._stride)
-
-    def at(self, frame: int) -> Run:
-        """The run with that frame's weights. The last frame is the result, so far."""
-        if frame >= self.last_frame:
+    def at(self, position: int) -> Run:
+        """The run at a position of its replay. At `END` it is the result, so far."""
+        if position == END or self.epoch == 0:
             return self.model
+        earlier = [epoch for epoch in self._weights_at if epoch < self.epoch]
+        epoch = earlier[len(earlier) * position // END]
         network = copy(self.model.network)
-        network.parameters = self._frames[frame]
-        progress = replace(self.model.progress, kept_epoch=frame * self._stride)
+        network.parameters = self._weights_at[epoch]
+        progress = replace(self.model.progress, kept_epoch=epoch)
         return replace(self.model, network=network, progress=progress)
 
 
-class OnShow:
+class Shown:
     """All that the lab's pictures and words are made from, so that they always agree."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.frame = 0
+        self.position = END
         self.pinned: Run | None = None
         self.data = recording.data
         self.is_lesson = self.data.fingerprint == lesson_data().fingerprint
@@ -85,8 +81,8 @@ class OnShow:
 
     @property
     def run(self) -> Run:
-        """The run, as of the chosen frame."""
-        return self.recording.at(self.frame)
+        """The run, at the replay's position."""
+        return self.recording.at(self.position)
 
     @property
     def code(self) -> str:
@@ -95,3 +91,11 @@ class OnShow:
         settings = recording.settings_so_far if recording.epoch else recording.settings
         data = "" if self.is_lesson else "data, "
         return f"run = coolant.experiment({data}{settings.as_arguments()})"
+
+
+def _spread_out(epochs: int, most: int) -> set[int]:
+    """Which of so many epochs to keep: each of the first few, and then ever fewer."""
+    count = min(END, most)
+    steps = np.arange(count)
+    spread = np.maximum(steps, epochs * (steps / count) ** SLOW_START)
+    return set(spread.astype(int).tolist())

@@ -4,8 +4,8 @@ import numpy as np
 
 from coolant.core.settings import Settings
 from coolant.views.svg import Picture, beside
-from coolant.widgets.lab import Lab, front
-from coolant.widgets.lab.inside import Cut, network_diagram
+from coolant.widgets.lab import Lab, plots
+from coolant.widgets.lab.maps import Slice, network_diagram
 
 OPENING = Settings(learning_rate=0.1, epochs=2000)
 PLOT_WIDTH = 300  # pixels
@@ -18,9 +18,9 @@ class FrontLab(Lab):
         super().__init__(None, OPENING, OPENING, test_report=False, simple=True)
 
     def _main_picture(self, last_epoch: int) -> Picture:
-        heat_load_by_flow = Cut(across=0, up=1, held=np.mean(self.data.train.x, axis=0))
+        heat_load_by_flow = Slice(across=0, up=1, held=np.mean(self.data.train.x, axis=0))
         return beside(
-            front.loss_curves(self.shown, last_epoch, PLOT_WIDTH),
+            plots.loss_curves(self.shown, last_epoch, PLOT_WIDTH),
             network_diagram(self.shown.run, heat_load_by_flow, narrow=True),
-            front.predicted_against_actual(self.shown, PLOT_WIDTH),
+            plots.predicted_against_actual(self.shown, PLOT_WIDTH),
         )

@@ -7,16 +7,16 @@ import pytest
 
 import coolant
 from coolant import shaft
-from coolant.widgets import wiggle, wiggle_explorer
+from coolant.widgets import overfitting, wiggle_explorer
 
 
 @pytest.fixture
 def drawn(monkeypatch):
     """Move controls from the opening settings, and give the run whose curve is on the screen."""
     runs = []
-    draw = wiggle.fitted_curve
+    draw = overfitting.fitted_curve
     monkeypatch.setattr(
-        wiggle, "fitted_curve", lambda run, rows: runs.append(run) or draw(run, rows)
+        overfitting, "fitted_curve", lambda run, rows: runs.append(run) or draw(run, rows)
     )
     explorers = {}
 

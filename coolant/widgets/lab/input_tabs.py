@@ -10,11 +10,11 @@ from coolant.runs.report import method_name
 from coolant.views.markup import table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, choice, columns, notice, row, slider
-from coolant.widgets.lab.front import in_own_unit, label
-from coolant.widgets.lab.inside import Cut, network_diagram, surfaces, training_range, wide_axis
-from coolant.widgets.lab.recording import OnShow
+from coolant.widgets.lab.maps import Slice, network_diagram, surfaces, training_range, wide_axis
+from coolant.widgets.lab.recording import Shown
+from coolant.widgets.lab.words import in_own_unit, label
 
-WORKED_CASE = (418.0, 20.0, 20.0)
+WORKED_CASE = (418.0, 20.0, 20.0)  # the Q, m and Tᵢ of chapter 00, which give 25 °C
 MOST_CONTROLS = 20
 SLIDER_STEPS = 70  # roughly
 
@@ -22,13 +22,13 @@ SLIDER_STEPS = 70  # roughly
 class PredictTab(VBox):
     """A control for each input, and what the network and the baselines make of them."""
 
-    def __init__(self, panel: Panel, shown: OnShow) -> None:
+    def __init__(self, panel: Panel, shown: Shown) -> None:
         self.shown = shown
         self.result = HTML()
         encoding = shown.data.encoding
-        row = encoding.typical(shown.data.train.x)
+        typical_row = encoding.typical(shown.data.train.x)
         self._typical = [
-            row[place].argmax() if each.levels else row[place][0]
+            typical_row[place].argmax() if each.levels else typical_row[place][0]
             for each, place in encoding.layout()
         ]
         self.controls = [self._control(k) for k in range(min(len(self._typical), MOST_CONTROLS))]
@@ -64,7 +64,8 @@ class PredictTab(VBox):
         if each.levels:
             return choice(each.name, {name: n for n, name in enumerate(each.levels)}, typical)
         axis = replace(wide_axis(self.shown.run, k), ticks=None)
-        values = [float(f"{value:.12g}") for value in axis.marks(SLIDER_STEPS)]
+        marks = axis.marks(SLIDER_STEPS)
+        values = [float(f"{mark:.12g}") for mark in marks]  # 0.3, and not 0.30000000000000004
         lowest, highest = training_range(self.shown.run, k)
         inside = [value for value in values if lowest <= value <= highest]
         start = min(inside, key=lambda value: abs(value - typical), default=float(typical))
@@ -89,18 +90,19 @@ class MapTab(VBox):
         self.result.value = self._page()
 
 
-def input_tabs(panel: Panel, shown: OnShow) -> dict[str, VBox]:
+def input_tabs(panel: Panel, shown: Shown) -> dict[str, VBox]:
     """Predict, Network and Surface, by their titles."""
     predict = PredictTab(panel, shown)
     inputs = shown.data.encoding.inputs
     numbers_first = sorted(range(len(inputs)), key=lambda k: inputs[k].kind != "number")
     options = [(label(inputs[k].name), k) for k in numbers_first]
     across = choice("across", options)
-    up = choice("up", options, numbers_first[:2][-1])
+    up = choice("up", options)
+    up.index = min(1, len(options) - 1)
     menus = [] if shown.is_lesson else [across, up]
 
-    def cut() -> Cut:
-        return Cut(across.value, up.value, predict.chosen)
+    def chosen_slice() -> Slice:
+        return Slice(across.value, up.value, predict.chosen)
 
     def explained(words: str) -> str:
         if len(inputs) > len({across.value, up.value}):
@@ -108,7 +110,7 @@ def input_tabs(panel: Panel, shown: OnShow) -> dict[str, VBox]:
         return caption(words)
 
     def network_page() -> str:
-        return network_diagram(shown.run, cut()).svg + explained(
+        return network_diagram(shown.run, chosen_slice()).svg + explained(
             "A red link is a positive weight and a blue link a negative one; the thicker, the "
             "larger. Each square is one neuron's output, from low (blue) to high (red), over "
             f"{label(inputs[across.value].name)} across and {label(inputs[up.value].name)} up."
@@ -118,7 +120,7 @@ def input_tabs(panel: Panel, shown: OnShow) -> dict[str, VBox]:
         key = "heat balance" if "heat balance" in shown.baselines else "straight line"
         name = method_name(key)
         truth = "The heat balance is the true surface. " if shown.is_lesson else ""
-        return surfaces(shown.run, cut(), name, shown.baselines[key]).svg + explained(
+        return surfaces(shown.run, chosen_slice(), name, shown.baselines[key]).svg + explained(
             f"{truth}The network saw no rows outside the marked training range. The difference is "
             f"the network minus the {name}; values beyond a colour bar get its last colour."
         )

@@ -20,19 +20,20 @@ from coolant.views.style import INK, VALIDATION
 from coolant.views.svg import Picture, plain
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import notice, row
-from coolant.widgets.lab.front import in_own_unit, label, loss_axis, mse
-from coolant.widgets.lab.recording import OnShow, Recording
+from coolant.widgets.lab.plots import loss_axis
+from coolant.widgets.lab.recording import Recording, Shown
+from coolant.widgets.lab.words import in_own_unit, label, mse
 from coolant.widgets.runner import Job, Runner, advancing
 from coolant.widgets.seal import look_notice, sealed_notice
 
 SEEDS = 10
-CURVE_POINTS = 150
+CURVE_POINTS = 150  # drawn of each seed's loss
 
 
 class SeedsTab(VBox):
     """The same settings from ten sets of starting weights."""
 
-    def __init__(self, panel: Panel, shown: OnShow) -> None:
+    def __init__(self, panel: Panel, shown: Shown) -> None:
         self.shown = shown
         self.result = HTML()
         self.runner = Runner(panel.show_error)
@@ -40,8 +41,8 @@ class SeedsTab(VBox):
         """Each seed's validation MSE, which is NaN if it diverged."""
         self._curves: list[tuple[Array, Array]] = []
         self._settings: Settings | None = None
-        self.go = panel.button("Run ten seeds", self._start, icon="random")
-        super().__init__([row(self.go, self.runner), self.result])
+        self.run_button = panel.button("Run ten seeds", self._start, icon="random")
+        super().__init__([row(self.run_button, self.runner), self.result])
 
     def refresh(self) -> None:
         """Show the spread, if it belongs to the settings on show."""
@@ -49,14 +50,14 @@ class SeedsTab(VBox):
             self.result.value = "<p>How much does the result vary when only the seed changes?</p>"
             return
         finals = np.array(list(self.finals.values()))
-        sound = finals[~np.isnan(finals)]
-        wins = np.sum(sound < self.shown.line_mse)
+        finite = finals[~np.isnan(finals)]
+        wins = np.sum(finite < self.shown.line_mse)
         words = f"{wins} of {len(finals)} seeds beat linear regression."
-        if len(sound):
-            lowest, median, highest = map(mse, np.percentile(sound, [0, 50, 100]))
+        if len(finite):
+            lowest, median, highest = map(mse, np.percentile(finite, [0, 50, 100]))
             words += f" Validation MSE from {lowest} to {highest}, median {median}."
-        if len(sound) < len(finals):
-            words += f" {len(finals) - len(sound)} diverged."
+        if len(finite) < len(finals):
+            words += f" {len(finals) - len(finite)} diverged."
         self.result.value = notice(words) + self._picture(words).svg
 
     def _start(self) -> None:
@@ -79,8 +80,9 @@ class SeedsTab(VBox):
 
     def _picture(self, alt: str) -> Picture:
         epochs, losses = zip(*self._curves, strict=True)
-        up = loss_axis(losses[0][0], self.shown.line_mse, *losses)
-        plot = Plot(Axis("epoch", 0, max(np.max(epochs), 1)), up, "Loss for each seed", 830, 250)
+        x_axis = Axis("epoch", 0, max(np.max(epochs), 1))
+        y_axis = loss_axis(losses[0][0], self.shown.line_mse, *losses)
+        plot = Plot(x_axis, y_axis, "Loss for each seed", 830, 250)
         for x, y in self._curves:
             plot.line(x, y, VALIDATION, "validation", width=1.25, opacity=0.6)
         plot.level(self.shown.line_mse, INK, "linear regression")
@@ -90,14 +92,15 @@ class SeedsTab(VBox):
 class ExportTab(VBox):
     """The run as a line of Python, and its history as a file."""
 
-    def __init__(self, panel: Panel, shown: OnShow) -> None:
+    def __init__(self, panel: Panel, shown: Shown) -> None:
         self.shown = shown
         self.result = HTML()
         self.saved = HTML()
         self.save = panel.button("Save the history as CSV", self._save, icon="download")
         self._last_saved: Settings | None = None
-        saving = [row(self.save), self.saved] if find_spec("pandas") else []  # not on a web page
-        super().__init__([self.result, *saving])
+        super().__init__([self.result])
+        if find_spec("pandas"):  # the course's site has neither pandas nor a folder
+            self.children += (row(self.save), self.saved)
 
     def refresh(self) -> None:
         """Show the line, and say "Saved" only of the run on show."""

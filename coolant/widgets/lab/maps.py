@@ -13,19 +13,26 @@ from coolant.views.plot import Plot
 from coolant.views.scales import Axis, raster
 from coolant.views.style import DIVERGING, GREY, INK, NEGATIVE, POSITIVE, PURPLE, SEQUENTIAL
 from coolant.views.svg import Picture, beside, shorten, tag, text
-from coolant.widgets.lab.front import label
+from coolant.widgets.lab.words import label
 
-WIDTH, MARGIN, LAYER_GAP, PILL_HEIGHT = 830, 70, 78, 26  # in pixels
+# Sizes in pixels. A pill is the rounded box that names an input or the output.
+WIDTH = 830
 NARROW_WIDTH = 380
-WIDEST_PILL, LARGEST_NEURON = 190, 72
-MOST_INPUTS, MOST_NEURONS = 8, 32  # drawn in one layer
+MARGIN = 70
+LAYER_GAP = 78
+PILL_HEIGHT = 26
+WIDEST_PILL = 190
+LARGEST_NEURON = 72
+
+MOST_INPUTS = 8  # that are drawn
+MOST_NEURONS = 32  # that are drawn of one layer
 NEURON_CELLS = 20  # along each side of a neuron's map
 SURFACE_WORK = 2e6  # cells times weights: a larger network gets a coarser surface
 BANDS = 14  # of colour on a surface, so that its shape shows as contours do
 
 
 @dataclass(frozen=True)
-class Cut:
+class Slice:
     """A plane through the inputs: two of them vary, and the rest are `held` at these values."""
 
     across: int
@@ -65,7 +72,7 @@ def wide_axis(run: Run, k: int) -> Axis:
     return replace(axis, low=max(axis.low, lowest / 2)) if lowest >= 0 else axis
 
 
-def network_diagram(run: Run, cut: Cut, narrow: bool = False) -> Picture:
+def network_diagram(run: Run, plane: Slice, narrow: bool = False) -> Picture:
     """Inputs at the top and the output at the foot. Each neuron is a map of its own response.
 
     A `narrow` diagram fits a phone. It has no words at its sides, so it suits a small network.
@@ -73,14 +80,15 @@ def network_diagram(run: Run, cut: Cut, narrow: bool = False) -> Picture:
     width = NARROW_WIDTH if narrow else WIDTH
     margin = 0 if narrow else MARGIN
     network = run.network
-    across, up = (np.linspace(*training_range(run, k), NEURON_CELLS) for k in (cut.across, cut.up))
+    across = np.linspace(*training_range(run, plane.across), NEURON_CELLS)
+    up = np.linspace(*training_range(run, plane.up), NEURON_CELLS)
     with one_thread():
-        activations = network.activations(run.scaler[:-1].scale(cut.grid(run, across, up)))
+        activations = network.activations(run.scaler[:-1].scale(plane.grid(run, across, up)))
 
     inputs = len(run.columns)
     above, room = _places(min(inputs, MOST_INPUTS), width, margin)
     shapes = _pills(run.columns, above, 4, room - 8)
-    side_words = _margin("inputs", inputs - len(above), 4 + PILL_HEIGHT / 2)
+    side_words = _side_words("inputs", inputs - len(above), 4 + PILL_HEIGHT / 2)
     y: float = 4 + PILL_HEIGHT
     for weights, responses in zip(network.weights, activations, strict=False):
         below, room = _places(min(len(weights), MOST_NEURONS), width, margin)
@@ -93,7 +101,7 @@ def network_diagram(run: Run, cut: Cut, narrow: bool = False) -> Picture:
             cells = response.reshape(NEURON_CELLS, NEURON_CELLS)
             shapes += raster(cells, Axis("", lowest, highest), DIVERGING, (x, y, size, size))
             shapes += tag("rect", x=x, y=y, width=size, height=size, fill="none", stroke=GREY)
-        side_words += _margin("neurons", len(weights) - len(below), y + size / 2)
+        side_words += _side_words("neurons", len(weights) - len(below), y + size / 2)
         y += size
         above = below
     below, room = _places(1, width, margin)
@@ -101,7 +109,7 @@ def network_diagram(run: Run, cut: Cut, narrow: bool = False) -> Picture:
     y += LAYER_GAP
     shapes += _pills((run.target,), below, y, room - 8)
     if not narrow:
-        shapes += side_words + _margin("output", 0, y + PILL_HEIGHT / 2)
+        shapes += side_words + _side_words("output", 0, y + PILL_HEIGHT / 2)
     alt = (
         f"A {'-'.join(map(str, network.sizes))} network. Each link shows a weight's sign and size, "
         "and each neuron a map of its response to two inputs."
@@ -109,56 +117,59 @@ def network_diagram(run: Run, cut: Cut, narrow: bool = False) -> Picture:
     return Picture(shapes, width, y + PILL_HEIGHT + 4, alt)
 
 
-def surfaces(run: Run, cut: Cut, name: str, reference: Predictor) -> Picture:
+def surfaces(run: Run, plane: Slice, name: str, reference: Predictor) -> Picture:
     """The network beside a `reference` called `name`, and the difference between them."""
-    if cut.across == cut.up:
-        return _curves(run, cut, name, reference)
+    if plane.across == plane.up:
+        return _curves(run, plane, name, reference)
     target = label(run.target)
-    across, up = wide_axis(run, cut.across), wide_axis(run, cut.up)
+    across = wide_axis(run, plane.across)
+    up = wide_axis(run, plane.up)
     side = int(np.clip(np.sqrt(SURFACE_WORK / run.parameter_count), 24, 140))
-    x = cut.grid(run, _centres(across, side), _centres(up, side))
+    x = plane.grid(run, _centres(across, side), _centres(up, side))
     learned = run.predict(x).reshape(side, side)
     known = reference(x).reshape(side, side)
 
-    ranges = training_range(run, cut.across), training_range(run, cut.up)
-    inside = cut.grid(run, *(np.linspace(*ends, 10) for ends in ranges))
+    ranges = training_range(run, plane.across), training_range(run, plane.up)
+    inside = plane.grid(run, *(np.linspace(*ends, 10) for ends in ranges))
     if name == "heat balance":  # colours that ignore the weights let two runs be compared by eye
-        level = Axis.around(target, reference(inside), pad=0.1)
-        reach = (level.high - level.low) / 8
+        outputs = Axis.around(target, reference(inside), pad=0.1)
+        largest_difference = (outputs.high - outputs.low) / 8
     else:
-        plausible = np.clip(run.predict(inside), *run.scaler[-1].unscale([-5, 5]))
-        level = Axis.around(target, reference(inside), plausible)
-        reach = (level.high - level.low) / 2
-    difference = Axis(f"difference in {target}", -reach, reach)
+        plausible = np.clip(run.predict(inside), *run.scaler[-1].unscale([-5, 5]))  # ±5 σ
+        outputs = Axis.around(target, reference(inside), plausible)
+        largest_difference = (outputs.high - outputs.low) / 2
+    difference = Axis(f"difference in {target}", -largest_difference, largest_difference)
 
     def draw(title: str, values: Array, scale: Axis, has_bar: bool = True) -> Picture:
         palette = DIVERGING if scale is difference else SEQUENTIAL
-        width, bar = (296, scale) if has_bar else (238, None)
-        plot = Plot(across, up, title, width, 250, bar, palette)
+        if has_bar:
+            plot = Plot(across, up, title, 296, 250, scale, palette)
+        else:
+            plot = Plot(across, up, title, 238, 250)
         bands = np.rint(scale.share(values) * BANDS)
         plot.add(raster(bands, Axis("", 0, BANDS), palette, plot.frame))
         plot.training_box(*ranges)
         return plot.picture("")
 
     return beside(
-        draw("Network", learned, level, has_bar=False),
-        draw(name.capitalize(), known, level),
+        draw("Network", learned, outputs, has_bar=False),
+        draw(name.capitalize(), known, outputs),
         draw("Difference", learned - known, difference),
         alt=f"Maps of {target} over {across.label} and {up.label}: the network, the {name}, and "
         "their difference. A dashed box marks the training range.",
     )
 
 
-def _curves(run: Run, cut: Cut, name: str, reference: Predictor) -> Picture:
+def _curves(run: Run, plane: Slice, name: str, reference: Predictor) -> Picture:
     """A surface over one input is a curve."""
-    across = wide_axis(run, cut.across)
+    across = wide_axis(run, plane.across)
     values = _centres(across, 140)
-    x = cut.grid(run, values, values[:1])
+    x = plane.grid(run, values, values[:1])
     learned = run.predict(x)
     known = reference(x)
     up = Axis.around(label(run.target), known, learned)
     plot = Plot(across, up, "", WIDTH, 260)
-    lowest, highest = training_range(run, cut.across)
+    lowest, highest = training_range(run, plane.across)
     plot.boxes(lowest, highest, up.low, up.high, GREY, "training range", opacity=0.15)
     plot.line(values, learned, PURPLE, "network")
     plot.line(values, known, INK, name, width=1.25, dash="5 4")
@@ -184,7 +195,7 @@ def _pills(columns: tuple[str, ...], places: Array, y: float, width: float) -> s
     return shapes
 
 
-def _margin(words: str, left_out: int, y: float) -> str:
+def _side_words(words: str, left_out: int, y: float) -> str:
     rest = text(WIDTH, y, f"+{left_out:,} more", "end") if left_out else ""
     return tag("g", text(0, y, words, "start") + rest, opacity=0.7)
 
