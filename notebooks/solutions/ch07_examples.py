@@ -62,79 +62,6 @@ make_example.mistakes_from("""
 """)
 
 
-def _intervals() -> list[tuple[Array, float, float, float, float]]:
-    return [
-        (np.array([-10.0, 0, 30]), -10.0, 30.0, 0.0, 1.0),
-        (np.array([25.0, 31, 40]), 24.0, 44.0, -1.0, 1.0),
-        (np.array([-15.0, 12.3456, 35]), -10.0, 30.0, 0.1, 0.9),
-    ]
-
-
-@exercise(
-    cases=_intervals,
-    returns=["z"],
-    hints=[
-        "`(x - low) / (high - low)` says how far along x lies: 0 at `low` and 1 at `high`.",
-        "Stretch that share to the width `d2 - d1`, and then move it so that it starts at `d1`.",
-    ],
-)
-def minmax_scale(x: Array, low: float, high: float, d1: float, d2: float) -> Array:
-    return (x - low) * (d2 - d1) / (high - low) + d1
-
-
-minmax_scale.mistakes_from("""
-    d1, d2 = 0, 1
-        This always scales onto [0, 1]. Multiply by the width d₂ − d₁, and add d₁.
-    + d1 ->
-        The width is right, but the interval starts at 0. Add d₁ at the end.
-    low, high = x.min(), x.max()
-        You took the extremes from x itself. Use `low` and `high`, which come from the training
-        set. Otherwise 20 °C would scale to another number on every day.
-    x = x.clip(low, high)
-        You clipped the result. A new value may lie beyond the training extremes. Clipping would
-        hide that, and no inverse could bring the value back.
-    (high - low) -> high
-        You divided by the maximum. Divide by the whole range, `high - low`.
-    (high - low) -> high - low
-        Python divides before it subtracts. Put brackets round `high - low`.
-    (x - low) -> x - low
-        Python multiplies before it subtracts. Put brackets round `x - low`.
-""")
-
-
-@exercise(
-    cases=lambda: [(minmax_scale(x, *ends), *ends) for x, *ends in _intervals()],
-    returns=["x"],
-    hints=[
-        "Undo the steps in reverse order. Adding d₁ came last, so subtract it first.",
-        "The inverse is a min–max scaling too: from [d₁, d₂] onto [low, high].",
-    ],
-)
-def minmax_unscale(z: Array, low: float, high: float, d1: float, d2: float) -> Array:
-    return (z - d1) * (high - low) / (d2 - d1) + low
-
-
-minmax_unscale.mistakes_from("""
-    d1, d2 = 0, 1
-        This undoes [0, 1] only. First subtract d₁ and divide by the width d₂ − d₁.
-    + low ->
-        That is the distance above the minimum. Add `low` to get the value itself.
-    (z - d1) -> z
-        d₁ is still in there. Subtract it from z before you stretch.
-    return minmax_scale(z, low, high, d1, d2)
-        You scaled a second time. On the way back, the two intervals change places.
-    (high - low) / (d2 - d1) -> (d2 - d1) / (high - low)
-        The fraction is upside down. On the way back, multiply by `high - low` and divide by
-        `d2 - d1`.
-    z - d1 -> z + d1
-        Scaling added d₁, so the way back must subtract it.
-    + low -> - low
-        Scaling subtracted `low`, so the way back must add it.
-    (z - d1) -> z - d1
-        Python multiplies before it subtracts. Put brackets round `z - d1`.
-""")
-
-
 @cache
 def _tables() -> list[tuple]:
     split = coolant.weather.split_region()
@@ -211,4 +138,77 @@ promised_and_delivered.mistakes_from("""
         not in `table`
     , **settings ->
         Pass `**settings`
+""")
+
+
+def _intervals() -> list[tuple[Array, float, float, float, float]]:
+    return [
+        (np.array([-10.0, 0, 30]), -10.0, 30.0, 0.0, 1.0),
+        (np.array([25.0, 31, 40]), 24.0, 44.0, -1.0, 1.0),
+        (np.array([-15.0, 12.3456, 35]), -10.0, 30.0, 0.1, 0.9),
+    ]
+
+
+@exercise(
+    cases=_intervals,
+    returns=["z"],
+    hints=[
+        "`(x - low) / (high - low)` says how far along x lies: 0 at `low` and 1 at `high`.",
+        "Stretch that share to the width `d2 - d1`, and then move it so that it starts at `d1`.",
+    ],
+)
+def minmax_scale(x: Array, low: float, high: float, d1: float, d2: float) -> Array:
+    return (x - low) * (d2 - d1) / (high - low) + d1
+
+
+minmax_scale.mistakes_from("""
+    d1, d2 = 0, 1
+        This always scales onto [0, 1]. Multiply by the width d₂ − d₁, and add d₁.
+    + d1 ->
+        The width is right, but the interval starts at 0. Add d₁ at the end.
+    low, high = x.min(), x.max()
+        You took the extremes from x itself. Use `low` and `high`, which come from the training
+        set. Otherwise 20 °C would scale to another number on every day.
+    x = x.clip(low, high)
+        You clipped the result. A new value may lie beyond the training extremes. Clipping would
+        hide that, and no inverse could bring the value back.
+    (high - low) -> high
+        You divided by the maximum. Divide by the whole range, `high - low`.
+    (high - low) -> high - low
+        Python divides before it subtracts. Put brackets round `high - low`.
+    (x - low) -> x - low
+        Python multiplies before it subtracts. Put brackets round `x - low`.
+""")
+
+
+@exercise(
+    cases=lambda: [(minmax_scale(x, *ends), *ends) for x, *ends in _intervals()],
+    returns=["x"],
+    hints=[
+        "Undo the steps in reverse order. Adding d₁ came last, so subtract it first.",
+        "The inverse is a min–max scaling too: from [d₁, d₂] onto [low, high].",
+    ],
+)
+def minmax_unscale(z: Array, low: float, high: float, d1: float, d2: float) -> Array:
+    return (z - d1) * (high - low) / (d2 - d1) + low
+
+
+minmax_unscale.mistakes_from("""
+    d1, d2 = 0, 1
+        This undoes [0, 1] only. First subtract d₁ and divide by the width d₂ − d₁.
+    + low ->
+        That is the distance above the minimum. Add `low` to get the value itself.
+    (z - d1) -> z
+        d₁ is still in there. Subtract it from z before you stretch.
+    return minmax_scale(z, low, high, d1, d2)
+        You scaled a second time. On the way back, the two intervals change places.
+    (high - low) / (d2 - d1) -> (d2 - d1) / (high - low)
+        The fraction is upside down. On the way back, multiply by `high - low` and divide by
+        `d2 - d1`.
+    z - d1 -> z + d1
+        Scaling added d₁, so the way back must subtract it.
+    + low -> - low
+        Scaling subtracted `low`, so the way back must add it.
+    (z - d1) -> z - d1
+        Python multiplies before it subtracts. Put brackets round `z - d1`.
 """)

@@ -51,6 +51,94 @@ steady_and_changing.mistakes_from("""
 """)
 
 
+def _examples() -> list[tuple]:
+    split = weather.split_region()
+    heights = split.region.stations["elevation_m"]
+
+    def height(part: Any) -> Array:
+        return heights[part.index.get_level_values("station")].to_numpy()
+
+    return [(weather.example_data(split, every=20), height, weather.NETWORK_77 | {"epochs": 5})]
+
+
+def _train_once(answer: Function, data: "coolant.Data", height: Function, settings: dict) -> Any:
+    with recording(coolant.Run, "test_report") as looks:
+        result = answer(data, height, settings)
+    require(not looks, "your function called `test_report()`.", "Use `validation_report()`.")
+    return result
+
+
+def _review_height(result: tuple, data: "coolant.Data", height: Function, settings: dict) -> str:
+    run, claimed = result
+    require(isinstance(run, coolant.Run) and run.data, "the first value must be the run.")
+    for name in PARTS:
+        same = np.array_equal(getattr(run.data, name).y, getattr(data, name).y)
+        require(same, f"the run's `{name}` part does not hold the rows of `data.{name}`.")
+
+    # Columns may come in any order and unit, so each is looked for by its correlation.
+    x = np.vstack([getattr(run.data, name).x for name in PARTS])
+    parts = [getattr(data, name) for name in PARTS]
+    given = np.vstack([part.x for part in parts])
+
+    def is_input(values: Array) -> bool:
+        return any(abs(np.corrcoef(values, column)[0, 1]) > 1 - 1e-9 for column in x.T)
+
+    targets = np.concatenate([part.y for part in parts])
+    require(not is_input(targets), "the target is among the inputs, which is a leak.")
+    wanted: dict[str, Any] = {
+        "the height": [np.concatenate([height(part) for part in parts])],
+        "the latitude or the longitude": given[:, :2].T,
+        "one of the 25 readings": given[:, 4::3].T,
+    }
+    for what, columns in wanted.items():
+        require(all(map(is_input, columns)), f"{what} is missing from the inputs of some part.")
+    require(x.shape[1] == 28, f"the run has {x.shape[1]} inputs. It should have 28.")
+    for name, value in settings.items():
+        used = getattr(run.settings, name)
+        require(used == value, f"the run has `{name}={used!r}`.", "Pass `**settings`.")
+    rmse = run.validation_report().rmse
+    finding = f"`rmse` is not the run's validation RMSE, which is {rmse:.3g} °C."
+    require(abs(require_numbers("`rmse`", claimed) - rmse) <= 0.005, finding)
+    return "Each part keeps its rows, with the place, its height and the 25 readings as inputs."
+
+
+@exercise(
+    cases=_examples,
+    use=_train_once,
+    review=_review_height,
+    returns=["run", "rmse"],
+    hints=[
+        "Loop over `[data.train, data.validation, data.test]`, and collect the three new parts.",
+        "`np.column_stack` takes one list: `[part.x[:, :2], height(part), part.x[:, 4::3]]`.",
+    ],
+)
+def network_with_height(data: "coolant.Data", height: Function, settings: dict) -> tuple:
+    names = tuple(f"x{k}" for k in range(28))
+    parts = []
+    for part in [data.train, data.validation, data.test]:
+        x = np.column_stack([part.x[:, :2], height(part), part.x[:, 4::3]])
+        parts.append(coolant.Rows(x, part.y))
+    train, validation, test = parts
+    run = coolant.experiment(coolant.Data(names, "T", train, validation, test), **settings)
+    return run, run.validation_report().rmse
+
+
+network_with_height.mistakes_from("""
+    height(part) -> 0 * height(part)
+        height is missing
+    height(part) -> part.y
+        target is among the inputs
+    test = parts -> test = parts[0], parts[0], parts[2]
+        does not hold the rows of `data.validation`
+    4::3 -> 3::3
+        readings is missing
+    validation_report -> test_report
+        called `test_report()`
+    run.validation_report().rmse -> run.validation_mse
+        not the run's validation RMSE
+""")
+
+
 @exercise(
     cases=lambda: [
         (np.array([10.0, 6]), np.array([0.0, 0.4]), np.array([0.75, 0.25]), 1.0, -6.5),
@@ -137,92 +225,4 @@ corrected_kriging.mistakes_from("""
         You fitted the temperatures and then added kriging, so they count twice. Fit the residuals.
     return split.observed(split.train, days)
         These are the measured readings of `days`. No method may see them.
-""")
-
-
-def _examples() -> list[tuple]:
-    split = weather.split_region()
-    heights = split.region.stations["elevation_m"]
-
-    def height(part: Any) -> Array:
-        return heights[part.index.get_level_values("station")].to_numpy()
-
-    return [(weather.example_data(split, every=20), height, weather.NETWORK_77 | {"epochs": 5})]
-
-
-def _train_once(answer: Function, data: "coolant.Data", height: Function, settings: dict) -> Any:
-    with recording(coolant.Run, "test_report") as looks:
-        result = answer(data, height, settings)
-    require(not looks, "your function called `test_report()`.", "Use `validation_report()`.")
-    return result
-
-
-def _review_height(result: tuple, data: "coolant.Data", height: Function, settings: dict) -> str:
-    run, claimed = result
-    require(isinstance(run, coolant.Run) and run.data, "the first value must be the run.")
-    for name in PARTS:
-        same = np.array_equal(getattr(run.data, name).y, getattr(data, name).y)
-        require(same, f"the run's `{name}` part does not hold the rows of `data.{name}`.")
-
-    # Columns may come in any order and unit, so each is looked for by its correlation.
-    x = np.vstack([getattr(run.data, name).x for name in PARTS])
-    parts = [getattr(data, name) for name in PARTS]
-    given = np.vstack([part.x for part in parts])
-
-    def is_input(values: Array) -> bool:
-        return any(abs(np.corrcoef(values, column)[0, 1]) > 1 - 1e-9 for column in x.T)
-
-    targets = np.concatenate([part.y for part in parts])
-    require(not is_input(targets), "the target is among the inputs, which is a leak.")
-    wanted: dict[str, Any] = {
-        "the height": [np.concatenate([height(part) for part in parts])],
-        "the latitude or the longitude": given[:, :2].T,
-        "one of the 25 readings": given[:, 4::3].T,
-    }
-    for what, columns in wanted.items():
-        require(all(map(is_input, columns)), f"{what} is missing from the inputs of some part.")
-    require(x.shape[1] == 28, f"the run has {x.shape[1]} inputs. It should have 28.")
-    for name, value in settings.items():
-        used = getattr(run.settings, name)
-        require(used == value, f"the run has `{name}={used!r}`.", "Pass `**settings`.")
-    rmse = run.validation_report().rmse
-    finding = f"`rmse` is not the run's validation RMSE, which is {rmse:.3g} °C."
-    require(abs(require_numbers("`rmse`", claimed) - rmse) <= 0.005, finding)
-    return "Each part keeps its rows, with the place, its height and the 25 readings as inputs."
-
-
-@exercise(
-    cases=_examples,
-    use=_train_once,
-    review=_review_height,
-    returns=["run", "rmse"],
-    hints=[
-        "Loop over `[data.train, data.validation, data.test]`, and collect the three new parts.",
-        "`np.column_stack` takes one list: `[part.x[:, :2], height(part), part.x[:, 4::3]]`.",
-    ],
-)
-def network_with_height(data: "coolant.Data", height: Function, settings: dict) -> tuple:
-    names = tuple(f"x{k}" for k in range(28))
-    parts = []
-    for part in [data.train, data.validation, data.test]:
-        x = np.column_stack([part.x[:, :2], height(part), part.x[:, 4::3]])
-        parts.append(coolant.Rows(x, part.y))
-    train, validation, test = parts
-    run = coolant.experiment(coolant.Data(names, "T", train, validation, test), **settings)
-    return run, run.validation_report().rmse
-
-
-network_with_height.mistakes_from("""
-    height(part) -> 0 * height(part)
-        height is missing
-    height(part) -> part.y
-        target is among the inputs
-    test = parts -> test = parts[0], parts[0], parts[2]
-        does not hold the rows of `data.validation`
-    4::3 -> 3::3
-        readings is missing
-    validation_report -> test_report
-        called `test_report()`
-    run.validation_report().rmse -> run.validation_mse
-        not the run's validation RMSE
 """)
