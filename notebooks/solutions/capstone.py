@@ -18,6 +18,7 @@ SISTER_SHIP = 1.3  # the checks use a heavier ship, so that they reveal no test 
 GOAL = 0.4  # of linear regression's RMSE
 LEEWAY = 1.4  # how far, as a factor, an honest claim may be from the real RMSE
 FEWEST_HELD_OUT = 20
+EXTREME = 1_000  # times a real trial's values
 KNOT = 0.5144  # m/s
 
 
@@ -93,39 +94,38 @@ def _what_to_try(predicted: Array, truth: Array, times_baseline: float) -> str:
     )
 
 
-def _probe_rows_on_their_own(answer: Function) -> None:
-    """A prediction must not depend on which other rows are asked about."""
+def _probe_for_a_leak(answer: Function) -> None:
+    """A prediction must not depend on which other rows are asked about.
+
+    Extreme rows ruin any scaler that is fitted on them, by far more than another seed could.
+    """
     x, y = _sisters_book()
     new_x, truth = _sisters_new_trials()
-    slowest = slice(30)
-    alone = answer(x, y, new_x[slowest].copy())
-    alone = require_numbers("for 30 new rows, your result", alone, truth[slowest].shape)
-    error = rmse(alone - truth[slowest])
-    # An answer that met the goal on all 300 rows cannot have erred by more than this on these 30.
-    most = GOAL * rmse(_linear_regression(*_sisters_book(), new_x) - truth) * np.sqrt(300 / 30)
+    baseline = rmse(_linear_regression(x, y, new_x) - truth)
+    extreme = EXTREME * np.tile(new_x, (3, 1))  # most of all rows, so that they move a median too
+    asked = np.vstack([new_x, extreme])
+    predicted = answer(x, y, asked.copy())
     require(
-        error <= most,
-        "your predictions for all the new trials together were good. For the 30 slowest on their "
-        f"own, your RMSE is {_metres(error)}. A prediction must not depend on the other rows of "
-        "`new_x`: check that you scale it with the μ and σ of `x`.",
+        np.shape(predicted) == (len(asked),),
+        f"for {len(asked):,} new rows, your result has the shape `{np.shape(predicted)}`. "
+        "It needs one prediction for each row of `new_x`.",
     )
-    gap = np.abs(alone - np.asarray(answer(*_sisters_book(), new_x.copy()))[slowest]).max()
-    if gap > 1:
-        # Without a fixed seed, any two calls differ, so the gap proves nothing.
-        again = answer(*_sisters_book(), new_x[slowest].copy())
-        require(
-            not np.array_equal(alone, again),
-            f"a trial's prediction changes by up to {_metres(gap)} with the other rows of `new_x`. "
-            "That is a leak. Check that μ and σ come from `x` alone.",
-        )
+    error = rmse(np.asarray(predicted)[: len(new_x)] - truth)
+    score = f"is {_metres(error)}" if np.isfinite(error) else "is not a number"
+    require(
+        error <= baseline,
+        "your predictions were good. Then we added some extreme rows to `new_x`, and your RMSE on "
+        f"the same trials as before {score}. A prediction must not depend on the other rows of "
+        "`new_x`: that is a leak. Check that μ and σ come from `x` alone.",
+    )
 
 
 @exercise(
     cases=lambda: [(*_sisters_book(), _sisters_new_trials()[0])],
     returns=["the array of predictions"],
     review=_review_predictions,
-    probe=_probe_rows_on_their_own,
-    patience=9,  # the probe trains up to three times
+    probe=_probe_for_a_leak,
+    patience=6,
     hints=[
         "Plan five steps: scale, choose initial weights, train, predict, unscale. Get each to "
         "work in a cell of its own before you join them.",
@@ -176,9 +176,9 @@ learn.mistakes_from("""
     2000 -> 50
         train for longer
     (new_x - mu) / sigma -> (new_x - new_x.mean(axis=0)) / new_x.std(axis=0)
-        30 slowest on their own
+        added some extreme rows
     mu = x.mean(axis=0) -> mu = np.vstack([x, new_x]).mean(axis=0)
-        That is a leak
+        that is a leak
 """)
 
 

@@ -77,6 +77,20 @@ def test_a_network_with_other_weights_at_each_call_passes():
     assert told("learn", source, seeds=count(1)).startswith("Passed.")
 
 
+BOTH = "np.vstack([x, new_x])"
+LEAKS = {
+    "mean": ("x.mean(axis=0)", f"{BOTH}.mean(axis=0)"),
+    "standard deviation": ("x.std(axis=0)", f"{BOTH}.std(axis=0)"),
+    "median": ("x.mean(axis=0)", f"np.median({BOTH}, axis=0)"),
+}
+
+
+@pytest.mark.parametrize("statistic", LEAKS)
+def test_a_scaler_fitted_on_the_new_rows_too_is_seen_with_no_fixed_seed(statistic):
+    source = solution("learn").replace("default_rng(0)", "default_rng(next(seeds))")
+    assert "that is a leak" in told("learn", source.replace(*LEAKS[statistic]), seeds=count(1))
+
+
 def test_a_diverged_network_gets_a_short_number_and_no_cause():
     text = told("learn", solution("learn").replace("0.2", "3.0").replace("2000", "40"))
     assert re.search(r"your RMSE is \d(\.\d+)?e\+?\d\d m", text)
