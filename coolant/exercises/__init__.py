@@ -28,8 +28,10 @@ __all__ = [
     "stopping_trials",
 ]
 
-_lent_and_called: set[str] = set()
-_stopped: dict[str, Function] = {}  # for each exercise, an answer that is not worth running again
+# The exercises whose solution, as `fallback` returns it, was called during the current check.
+_solutions_called: set[str] = set()
+# For each exercise, the answer that was last stopped in an endless loop.
+_stopped: dict[str, Function] = {}
 
 
 def check(name: str, function: Function) -> None:
@@ -73,11 +75,11 @@ def fallback(name: str, yours: Function | None = None) -> Function:
         return exercise.solution
 
     @wraps(exercise.solution)
-    def lent(*arguments: Any, **named: Any) -> Any:
-        _lent_and_called.add(name)
+    def solution(*arguments: Any, **named: Any) -> Any:
+        _solutions_called.add(name)
         return exercise(*arguments, **named)
 
-    return lent
+    return solution
 
 
 def is_right(name: str, function: Function) -> bool:
@@ -85,7 +87,8 @@ def is_right(name: str, function: Function) -> bool:
     exercise = catalogue.find(name)
     if name in _stopped and _stopped[name] is function:
         return False
-    return _verdict(exercise, function).status == "passed"
+    undiagnosed = replace(exercise, mistakes=[])  # the cause of a failure would not be shown
+    return _verdict(undiagnosed, function).status == "passed"
 
 
 def listing(*names: str) -> None:
@@ -117,16 +120,26 @@ def _verdict(exercise: Exercise, function: Function) -> Verdict:
             f"Give the function itself, with no brackets after it: {exercise.name}, "
             f"not {exercise.name}(...)."
         )
-    _lent_and_called.clear()
+    _solutions_called.clear()
     _stopped.pop(exercise.name, None)
-    verdict = judge(exercise, function)
+    try:
+        verdict = judge(exercise, function)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt from None  # with no traceback through the checker
     if verdict.status == "stopped":
         _stopped[exercise.name] = function
-    lineage = getattr(function, "__mro__", [function])
-    if exercise.name in _lent_and_called or function is exercise or exercise.solution in lineage:
+    if exercise.name in _solutions_called or _is_the_solution(exercise, function):
         finding = "This is the course's solution. Run the cell with your own `def`, then check."
         return Verdict("not your own", finding)
     return verdict
+
+
+def _is_the_solution(exercise: Exercise, answer: Function) -> bool:
+    if isinstance(answer, type):
+        return exercise.solution in answer.__mro__  # a subclass counts too
+    if isinstance(answer, Exercise):
+        return answer.solution is exercise.solution
+    return answer is exercise.solution
 
 
 def _display(card: Output) -> None:

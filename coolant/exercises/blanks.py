@@ -10,22 +10,22 @@ from types import CodeType
 from typing import Any
 
 
-def parts(answer: Any) -> Iterator[CodeType]:
+def code_objects(answer: Any) -> Iterator[CodeType]:
     """The code of a function or of a class's methods, and of the functions inside those."""
     if inspect.isclass(answer):
         for method in vars(answer).values():
-            yield from parts(getattr(method, "__code__", None))
+            yield from code_objects(getattr(method, "__code__", None))
         return
     code = getattr(answer, "__code__", answer)
     if isinstance(code, CodeType):
         yield code
         for constant in code.co_consts:
-            yield from parts(constant)
+            yield from code_objects(constant)
 
 
 def empty_part_called(answer: Any, call: Callable[[], object]) -> str:
     """The name of a `def` that does nothing, if `call` reaches one in `answer`."""
-    empty = [code for code in parts(answer) if _is_empty(code)]
+    empty = [code for code in code_objects(answer) if _is_empty(code)]
     called: list[CodeType] = []
     if empty:
         profiler = sys.getprofile()
@@ -39,7 +39,8 @@ def empty_part_called(answer: Any, call: Callable[[], object]) -> str:
 
 def has_blank(answer: Any) -> bool:
     """Whether a line such as `error = ...` is still there."""
-    return any(step.argval is ... for code in parts(answer) for step in dis.get_instructions(code))
+    steps = (step for code in code_objects(answer) for step in dis.get_instructions(code))
+    return any(step.argval is ... for step in steps)
 
 
 def tripped_on_blank(error: BaseException) -> bool:
@@ -58,4 +59,5 @@ def _is_empty(code: CodeType) -> bool:
     """Whether a body holds only a docstring, comments, `...` or `pass`."""
     idle = ("RESUME", "NOP", "COPY_FREE_VARS")
     steps = [step for step in dis.get_instructions(code) if step.opname not in idle]
-    return code.co_name != "<lambda>" and len(steps) <= 2 and all(s.argval is None for s in steps)
+    only_returns_none = len(steps) <= 2 and all(step.argval is None for step in steps)
+    return only_returns_none and code.co_name != "<lambda>"

@@ -45,16 +45,16 @@ def guarded(exercise: Exercise, answer: Function) -> Iterator[None]:
         yield
 
 
-def quantities(exercise: Exercise, result: Any) -> list[Any]:
+def unpack(exercise: Exercise, result: Any) -> list[Any]:
     """One value for each name in `returns`, or none if `result` does not unpack like that."""
     if len(exercise.returns) == 1:
         return [result]
-    unpacks = isinstance(result, tuple | list) or getattr(result, "ndim", 0) > 0
-    if unpacks and len(result) == len(exercise.returns):
+    is_sequence = isinstance(result, tuple | list) or getattr(result, "ndim", 0) > 0
+    if is_sequence and len(result) == len(exercise.returns):
         return list(result)
     return []
 
 
 def _is_complete(exercise: Exercise, result: Any) -> bool:
-    values = quantities(exercise, result)
+    values = unpack(exercise, result)
     return result is not None and bool(values) and all(value is not ... for value in values)

@@ -10,19 +10,19 @@ from coolant.exercises.declare import Question, Right
 from coolant.exercises.verdict import Verdict
 from coolant.views.markup import Html, Output, folded
 
-# Red, green and blue. Styles are inline, since a notebook that is not trusted loses all others.
+# Colours as red, green and blue. Styles are inline, since an untrusted notebook loses all others.
 GREY = "133,133,133"
 GREEN = "0,158,115"
 ORANGE = "224,138,0"
-LOOKS = {"passed": ("✓", GREEN), "not right yet": ("✗", ORANGE), "stopped": ("✗", ORANGE)}
-NEUTRAL_LOOK = ("○", GREY)
+MARKS = {"passed": ("✓", GREEN), "not right yet": ("✗", ORANGE), "stopped": ("✗", ORANGE)}
+NEUTRAL_MARK = ("○", GREY)
 SPELLINGS = {"°": "°", "−": "-", "–": "-", "×": "*", "·": "*", "→": "->", "²": "^2", "ŷ": "y_hat"}
 SPELLINGS |= {"∂": "d", "√": "sqrt ", "⁻": "^-", "λ": "lambda", "…": "..."}
 
 
 def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:
     """What a check found. Until it passes, the hints are folded underneath."""
-    mark, tone = LOOKS.get(verdict.status, NEUTRAL_LOOK)
+    mark, colour = MARKS.get(verdict.status, NEUTRAL_MARK)
     headline = f"{verdict.status.capitalize()}."
     html = _line(f"<b>{mark} {headline}</b> {prose(verdict.finding)}")
     text = [f"{headline} {verdict.finding}"]
@@ -39,14 +39,14 @@ def verdict_card(verdict: Verdict, hints: Sequence[str]) -> Output:
     if verdict.inputs:
         html += _fold("The inputs of this case", code(verdict.inputs))
     if verdict.status != "passed":
-        html += _stages(hints)
-    return Output(box(html, tone), "\n".join(text))
+        html += _nested_hints(hints)
+    return Output(box(html, colour), "\n".join(text))
 
 
 def hint_card(name: str, hints: Sequence[str], source: str) -> Output:
     """Each hint inside the one before it, and the solution inside the last."""
     return Output(
-        box(_stages(hints, _fold("Solution", code(source)))), f"Hints for {name}, folded."
+        box(_nested_hints(hints, _fold("Solution", code(source)))), f"Hints for {name}, folded."
     )
 
 
@@ -65,8 +65,8 @@ def quiz_card(questions: Sequence[Question]) -> Output:
         inner = _line(f"<b>{number}. {prose(question.text)}</b>")
         text.append(f"{number}. {question.text}")
         for letter, answer in zip(ascii_uppercase, question.answers, strict=False):
-            word, tone = ("✓ Right.", GREEN) if isinstance(answer, Right) else ("✗ No.", ORANGE)
-            why = box(_line(f"<b>{word}</b> {prose(answer.why)}"), tone)
+            word, colour = ("✓ Right.", GREEN) if isinstance(answer, Right) else ("✗ No.", ORANGE)
+            why = box(_line(f"<b>{word}</b> {prose(answer.why)}"), colour)
             inner += _fold(f"{letter}. {prose(answer.text)}", why)
             text.append(f"   {letter}. {answer.text}")
         html.append(box(inner))
@@ -99,11 +99,11 @@ def code(source: str) -> str:
     return f'<pre style="{style}">{escape(source, quote=False)}</pre>'
 
 
-def box(inner: str, tone: str = GREY) -> str:
+def box(inner: str, colour: str = GREY) -> str:
     """A tinted box that reads in the light and the dark theme."""
     style = (
         "max-width:860px;margin:6px 0;padding:4px 12px;line-height:1.5;"
-        f"border-left:4px solid rgb({tone});background-color:rgba({tone},0.08)"
+        f"border-left:4px solid rgb({colour});background-color:rgba({colour},0.08)"
     )
     return f'<div style="{style}">{inner}</div>'
 
@@ -116,7 +116,7 @@ def _line(html: str) -> str:
     return f'<div style="margin:4px 0">{html}</div>'
 
 
-def _stages(hints: Sequence[str], last: str = "") -> str:
+def _nested_hints(hints: Sequence[str], last: str = "") -> str:
     for number, hint in reversed(list(enumerate(hints, 1))):
         last = _fold(f"Hint {number} of {len(hints)}", _line(prose(hint)) + last)
     return last

@@ -1,4 +1,4 @@
-"""Set a learner's value beside the right one, and say how they differ."""
+"""Compare a learner's value with the right one, and say how they differ."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-LONGEST_TEXT = 300  # letters
+LONGEST_TEXT = 300  # characters
 LARGEST_SHOWN_WHOLE = 16  # numbers in an array
 CLOSE = 1e-3  # as a share of the right value
 
@@ -23,16 +23,16 @@ class Difference:
 
 def difference(yours: Any, right: Any, rtol: float = 0, atol: float = 0) -> Difference | None:
     """None if the two agree. A list, an array and a table with equal values all agree."""
-    mine = _numbers(yours)
-    theirs = _numbers(right)
-    if theirs is None:
+    your_array = _numbers(yours)
+    right_array = _numbers(right)
+    if right_array is None:
         words = "" if _equal(yours, right, rtol, atol) else "is not right."
-    elif mine is None:
-        words = "should be a number." if theirs.ndim == 0 else "should be an array of numbers."
-    elif mine.shape != theirs.shape:
-        words = f"is {_shape(mine)}, but should be {_shape(theirs)}."
+    elif your_array is None:
+        words = "should be an array of numbers." if right_array.ndim else "should be a number."
+    elif your_array.shape != right_array.shape:
+        words = f"is {_shape(your_array)}, but should be {_shape(right_array)}."
     else:
-        return _value_difference(mine, theirs, rtol, atol)
+        return _value_difference(your_array, right_array, rtol, atol)
     return Difference(words, brief(yours), brief(right)) if words else None
 
 
@@ -68,11 +68,11 @@ def difference_in_kind(yours: Any, right: Any) -> str:
             "Put `np.array(...)` round it."
         )
     if isinstance(right, np.ndarray | np.generic | int):
-        mine = np.asarray(yours).dtype.kind  # i and u are integers, b is True or False
-        theirs = np.asarray(right).dtype.kind
-        if theirs in "iu" and mine not in "iu":
-            return "must be of type `int`: even `6.0` cannot serve as a place or a count."
-        if theirs == "b" and mine != "b":
+        your_kind = np.asarray(yours).dtype.kind  # i and u are integers, b is True or False
+        right_kind = np.asarray(right).dtype.kind
+        if right_kind in "iu" and your_kind not in "iu":
+            return "must be of type `int`: even `6.0` cannot serve as an index or a count."
+        if right_kind == "b" and your_kind != "b":
             return "must hold True and False, since 1 and 0 would pick rows by their number."
     return ""
 
@@ -94,7 +94,7 @@ def _value_difference(
         )
     elif np.allclose(yours, right, rtol=CLOSE, atol=0):
         words += " It is close: look for rounding, or for a constant with too few digits."
-    if yours.size > LARGEST_SHOWN_WHOLE:  # make sure that the wrong place is on view
+    if yours.size > LARGEST_SHOWN_WHOLE:  # make sure that the wrong element is shown
         shown = [f"{brief(a)}\nat {list(first)}: {brief(a[first])}" for a in (yours, right)]
         return Difference(words, *shown)
     return Difference(words, brief(yours), brief(right))

@@ -1,4 +1,4 @@
-"""What a chapter's module declares. docs/exercises.md shows each kind of exercise."""
+"""What a chapter's module declares. docs/writing-exercises.md explains it."""
 
 import inspect
 import re
@@ -17,7 +17,7 @@ from coolant.exercises.source import Function, edited
 Case = tuple[Any, ...]  # the arguments of one call
 Cases = Callable[[], Iterable[Case]]
 
-# Lines that start at the margin, and then indented lines.
+# One entry of `mistakes_from`: edits at the margin, and then an indented diagnosis.
 EDITS_AND_DIAGNOSIS = re.compile(r"((?:^\S.*\n)+)((?:^ .*\n)+)", re.MULTILINE)
 HUGE_NUMBER = re.compile(r"(?<![\d.])\d(?:,?\d){9,}(?:\.\d+)?")  # ten digits or more
 
@@ -84,23 +84,23 @@ class Exercise:
         return self.solution(*arguments, **named)
 
     def __instancecheck__(self, value: object) -> bool:
-        # The methods of a class that is a solution know it by this object's name.
+        # The decorator gives a solution's name to this object, so `isinstance(x, Name)` comes here.
         return type(value) is self.solution
 
     def mistakes_from(self, table: str) -> None:
-        """Plant mistakes as edits of the solution, each with its diagnosis indented below it."""
+        """Add mistakes as edits of the solution, each with its diagnosis indented below it."""
         for edits, words in EDITS_AND_DIAGNOSIS.findall(dedent(table)):
             diagnosis = " ".join(words.split())
             self.mistakes.append(Mistake(diagnosis, self.solution, edits.splitlines()))
 
     def mistake(self, diagnosis: str, function: Function | None = None) -> Function:
-        """Plant a mistake that is a function of its own. Also works as a decorator."""
+        """Add a mistake that is a function of its own. Also works as a decorator."""
 
-        def plant(wrong: Function) -> Function:
+        def add(wrong: Function) -> Function:
             self.mistakes.append(Mistake(diagnosis, wrong))
             return wrong
 
-        return plant(function) if function else plant
+        return add(function) if function else add
 
 
 def exercise(**parts: Any) -> Callable[[Function], Exercise]:
@@ -109,7 +109,7 @@ def exercise(**parts: Any) -> Callable[[Function], Exercise]:
 
 
 class Shortfall(Exception):
-    """What a review or a probe saw, and its cause if that is known."""
+    """A requirement that an answer does not meet: what was seen, and its cause if that is known."""
 
     def __init__(self, finding: str, diagnosis: str = "") -> None:
         # A diverged answer can have an error of sixty digits.

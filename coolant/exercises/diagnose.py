@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import combinations
 
-from coolant.exercises.calls import Outcome, call, quantities
+from coolant.exercises.calls import Outcome, call, unpack
 from coolant.exercises.compare import difference, is_all_nan
 from coolant.exercises.declare import Case, Exercise, Function, Mistake, Shortfall
 from coolant.exercises.endless import Endless
@@ -12,56 +13,65 @@ from coolant.exercises.source import edited
 
 
 def diagnose(exercise: Exercise, answer: Function, cases: list[Case], failed: int) -> str:
-    """The words for the one known mistake that behaves like `answer`, or nothing.
+    """The diagnosis of the one known mistake that behaves like `answer`, or "".
 
     A learner can make two mistakes at once. So if none matches in full, look for one that explains
-    the first wrong quantity, and then for a pair.
+    the first wrong output, and then for a pair.
     """
-    # The failed case comes first, since it rules most mistakes out.
-    cases = [cases[failed], *cases[:failed], *cases[failed + 1 :]]
-    yours = [call(exercise, answer, case) for case in cases]
-    if all(is_all_nan(outcome.result) for outcome in yours):
-        return ""  # too many mistakes end in NaN for it to point at one
-    right = call(exercise, exercise.solution, cases[0])
-    every = range(len(exercise.returns))
-    wrong = [place for place in every if not alike(exercise, yours[0], right, [place])]
 
-    def explains(mistake: Mistake, places: Sequence[int]) -> bool:
+    @cache  # a call may train a network, so make each one once, and only if it is needed
+    def outcome(function: Function, number: int) -> Outcome:
+        return call(exercise, function, cases[number])
+
+    # The failed case comes first, since it rules most mistakes out.
+    numbers = [failed, *range(failed), *range(failed + 1, len(cases))]
+    yours = {number: call(exercise, answer, cases[number]) for number in numbers}
+    if all(is_all_nan(each.result) for each in yours.values()):
+        return ""  # too many mistakes end in NaN for it to point at one
+
+    def explains(mistake: Mistake, outputs: Sequence[int]) -> bool:
         try:
             return all(
-                alike(exercise, outcome, call(exercise, mistake.function, case), places)
-                for case, outcome in zip(cases, yours, strict=True)
+                alike(exercise, yours[number], outcome(mistake.function, number), outputs)
+                for number in numbers
             )
         except Endless:
             return False
 
-    partial = [mistake for mistake in exercise.mistakes if explains(mistake, wrong[:1] or every)]
-    matches = [mistake for mistake in partial if explains(mistake, every)] or partial
+    all_outputs = range(len(exercise.returns))
+    first_wrong: Sequence[int] = all_outputs
+    if len(all_outputs) > 1:
+        right = outcome(exercise.solution, failed)
+        wrong = [i for i in all_outputs if not alike(exercise, yours[failed], right, [i])]
+        first_wrong = wrong[:1] or all_outputs
+
+    partly = [mistake for mistake in exercise.mistakes if explains(mistake, first_wrong)]
+    matches = [mistake for mistake in partly if explains(mistake, all_outputs)] or partly
     if not matches:
-        matches = [pair for pair in _pairs(exercise) if explains(pair, every)]
+        matches = [pair for pair in _pairs(exercise) if explains(pair, all_outputs)]
     return matches[0].diagnosis if len(matches) == 1 else ""  # one of two would be a guess
 
 
 def behaves_like(exercise: Exercise, answer: Function, other: Function) -> bool:
     """Whether two functions give the same results in every case."""
-    every = range(len(exercise.returns))
+    all_outputs = range(len(exercise.returns))
     return all(
-        alike(exercise, call(exercise, answer, case), call(exercise, other, case), every)
+        alike(exercise, call(exercise, answer, case), call(exercise, other, case), all_outputs)
         for case in exercise.cases()
     )
 
 
-def alike(exercise: Exercise, this: Outcome, that: Outcome, places: Sequence[int]) -> bool:
-    """Whether two calls gave the same error, or the same quantities at `places`."""
+def alike(exercise: Exercise, this: Outcome, that: Outcome, outputs: Sequence[int]) -> bool:
+    """Whether two calls gave the same error, or the same values at these indices of the result."""
     if repr(this.error) != repr(that.error):
         return False
     if this.error and not isinstance(this.error, Shortfall):
         return True
-    these = quantities(exercise, this.result)
-    those = quantities(exercise, that.result)
+    these = unpack(exercise, this.result)
+    those = unpack(exercise, that.result)
     pairs = [(this.result, that.result)]
     if these and those:
-        pairs = [(these[place], those[place]) for place in places]
+        pairs = [(these[output], those[output]) for output in outputs]
     return not any(difference(a, b, exercise.rtol, exercise.atol) for a, b in pairs)
 
 
@@ -69,5 +79,5 @@ def _pairs(exercise: Exercise) -> Iterator[Mistake]:
     editing = [mistake for mistake in exercise.mistakes if mistake.edits]
     for first, second in combinations(editing, 2):
         words = f"{first.diagnosis} There is a second mistake too. {second.diagnosis}"
-        with suppress(LookupError, SyntaxError):  # both edit the same place
+        with suppress(LookupError, SyntaxError):  # both edit the same code
             yield Mistake(words, edited(exercise.solution, [*first.edits, *second.edits]))

@@ -18,8 +18,8 @@ from coolant.exercises.verdict import Verdict, line_evidence
 MOST_TURNS = 3_000_000  # of loops, and calls: a quick loop reaches this before it fills the memory
 MOST_SECONDS = 10.0  # for a loop with slow turns. A slow machine gets more
 # An ordinary laptop adds up this many numbers in about this time.
-YARDSTICK_NUMBERS = 1_000_000
-YARDSTICK_SECONDS = 0.02
+REFERENCE_NUMBERS = 1_000_000
+REFERENCE_SECONDS = 0.02
 
 Tracer = Callable[[FrameType, str, Any], Any]
 
@@ -40,21 +40,21 @@ def limited(module: str, patience: float = 1) -> Iterator[None]:
     if sys.gettrace():  # a debugger is at work, and the learner can stop the loop from there
         yield
         return
-    allowance = _Allowance(patience)
+    budget = _Budget(patience)
 
     def on_call(frame: FrameType, event: str, _: Any) -> Tracer | None:
         if frame.f_globals.get("__name__") not in ("__main__", module):
             return None  # libraries keep their speed, and are never left halfway
-        allowance.spend_turn(frame)
+        budget.spend_turn(frame)
         frame.f_trace_opcodes = _has_empty_loop(frame.f_code)
-        last_place = -1
+        last_offset = -1
 
         def on_line(frame: FrameType, event: str, _: Any) -> Tracer:
-            nonlocal last_place
+            nonlocal last_offset
             if event in ("line", "opcode"):
-                if frame.f_lasti <= last_place:  # a jump back: the next turn of a loop
-                    allowance.spend_turn(frame)
-                last_place = frame.f_lasti
+                if frame.f_lasti <= last_offset:  # a jump back: the next turn of a loop
+                    budget.spend_turn(frame)
+                last_offset = frame.f_lasti
             return on_line
 
         return on_line
@@ -66,7 +66,7 @@ def limited(module: str, patience: float = 1) -> Iterator[None]:
         sys.settrace(None)
 
 
-class _Allowance:
+class _Budget:
     """The turns and the time that one call of an answer may take."""
 
     def __init__(self, patience: float) -> None:
@@ -92,8 +92,8 @@ class _Allowance:
 def slowness() -> float:
     """How many times slower than an ordinary laptop this machine is. At least 1."""
     start = time.process_time()
-    sum(range(YARDSTICK_NUMBERS))
-    return max(1, (time.process_time() - start) / YARDSTICK_SECONDS)
+    sum(range(REFERENCE_NUMBERS))
+    return max(1, (time.process_time() - start) / REFERENCE_SECONDS)
 
 
 @cache

@@ -24,14 +24,14 @@ ADVICE = {
     r"no attribute 'ln'": "NumPy calls the natural logarithm `np.log`.",
     r"'Logged' and '|' and 'Logged'": "A `Logged` is no plain number. Its `.value` holds one.",
     r"indices must be integers or slices, not (list|str)": (
-        "You used an item as a place. `for x in items` gives the items themselves. For their "
-        "places, loop over `range(len(items))`."
+        "You used an item as an index. `for x in items` gives the items themselves. For their "
+        "indices, loop over `range(len(items))`."
     ),
     r"indices must be integers|only integers, slices|interpreted as an integer": (
-        "A place or a count must be a whole number, and even `6.0` is not one. Use `int(...)`."
+        "An index or a count must be a whole number, and even `6.0` is not one. Use `int(...)`."
     ),
     r"out of bounds|index out of range": (
-        "There is no such place. Python counts from 0, so the last of n places is n − 1. In a "
+        "There is no such index. Python counts from 0, so the last of n items is n − 1. In a "
         "table, `x[0]` is the first row, and `x[:, 0]` is the first column."
     ),
     r"too many indices|invalid index to scalar|float64' object does not support item": (
@@ -41,7 +41,7 @@ ADVICE = {
     r"'range' object does not support": "A `range` cannot be changed. Use `list(range(...))`.",
     r"truth value of an array": (
         "`if` can ask about one value, but not about a whole array. "
-        "`np.where(condition, this, that)` chooses in each place."
+        "`np.where(condition, this, that)` chooses element by element."
     ),
     r"converted to Python scalars": (
         "That function takes one number, not an array. Use NumPy's: `np.tanh`, not `math.tanh`."
@@ -51,8 +51,8 @@ ADVICE = {
         "Print the `.shape` of both."
     ),
     r"could not be broadcast": (
-        "The shapes do not fit. `+`, `-`, `*` and `/` work place by place, and line the shapes up "
-        "from the right. Print the `.shape` of both sides."
+        "The shapes do not fit. `+`, `-`, `*` and `/` work element by element, and line the "
+        "shapes up from the right. Print the `.shape` of both sides."
     ),
     r"values to unpack": (
         "The number of names before the `=` is not the number of values after it. Look at what "

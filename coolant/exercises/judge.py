@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from coolant.exercises import blanks
-from coolant.exercises.calls import Outcome, call, guarded, quantities
+from coolant.exercises.calls import Outcome, call, guarded, unpack
 from coolant.exercises.compare import brief, difference, difference_in_kind
 from coolant.exercises.declare import Case, Exercise, Function, Shortfall
 from coolant.exercises.diagnose import behaves_like, diagnose
@@ -37,6 +37,7 @@ def judge(exercise: Exercise, answer: Function) -> Verdict:
 
 
 def _examine(exercise: Exercise, answer: Function) -> Verdict:
+    """Try the cases in turn, and then the probe."""
     cases = list(exercise.cases())
     success = f"`{exercise.name}` is right in each of the {len(cases)} cases."
     lesser_fault = None  # wrong values matter more, so it waits until every case has been tried
@@ -47,10 +48,12 @@ def _examine(exercise: Exercise, answer: Function) -> Verdict:
         else:
             right = exercise.result_of(exercise.solution, deepcopy(case))
 
-        if fault := _fault(exercise, answer, yours, right):
-            if blank := _blank(exercise, answer, case, yours, fault):
+        fault = _fault(exercise, answer, yours, right)
+        if fault:
+            blank = _blank(exercise, answer, case, yours, fault)
+            if blank:
                 return blank
-            if not exercise.review:  # a review names the cause itself
+            if exercise.mistakes and not exercise.review:  # a review names the cause itself
                 fault = replace(fault, diagnosis=diagnose(exercise, answer, cases, number))
             fault = replace(fault, advice=_stray_array(answer, yours) or fault.advice)
             return _in_case(exercise, fault, cases, number)
@@ -59,10 +62,10 @@ def _examine(exercise: Exercise, answer: Function) -> Verdict:
         if fault and not lesser_fault:
             lesser_fault = _in_case(exercise, fault, cases, number)
         success = yours.remark or success
-    return lesser_fault or _probe(exercise, answer) or Verdict("passed", success)
+    return lesser_fault or _run_probe(exercise, answer) or Verdict("passed", success)
 
 
-def _probe(exercise: Exercise, answer: Function) -> Verdict | None:
+def _run_probe(exercise: Exercise, answer: Function) -> Verdict | None:
     if exercise.probe is None:
         return None
     try:
@@ -75,15 +78,14 @@ def _probe(exercise: Exercise, answer: Function) -> Verdict | None:
 
 
 def _is_still_broken(exercise: Exercise, answer: Function, verdict: Verdict) -> bool:
-    return (
-        verdict.status == "not right yet"
-        and behaves_like(exercise, answer, exercise.broken)
-        # Without its mistakes, since only the finding is compared.
-        and verdict.finding == _examine(replace(exercise, mistakes=[]), exercise.broken).finding
-    )
+    if verdict.status != "not right yet" or not behaves_like(exercise, answer, exercise.broken):
+        return False
+    undiagnosed = replace(exercise, mistakes=[])
+    return verdict.finding == _examine(undiagnosed, exercise.broken).finding
 
 
 def _in_case(exercise: Exercise, fault: Verdict, cases: list[Case], number: int) -> Verdict:
+    """`fault`, with the number and the inputs of the case in which it was found."""
     inputs = []
     for name, value in zip(exercise.input_names, cases[number], strict=False):
         label = f"{name} = "
@@ -111,11 +113,11 @@ def _fault(exercise: Exercise, answer: Function, yours: Outcome, right: Any) -> 
             f"your function gave back `None`. Did you forget `return`? It should return {wanted}. "
             "Printing a value does not return it.",
         )
-    values = quantities(exercise, yours.result)
+    values = unpack(exercise, yours.result)
     if not values:
         finding = f"return {len(exercise.returns)} values, in this order: {wanted}."
         return Verdict("not right yet", finding, evidence=(("yours", brief(yours.result)),))
-    right_values = quantities(exercise, right)
+    right_values = unpack(exercise, right)
     for name, value, right_value in zip(exercise.returns, values, right_values, strict=True):
         if value is ...:
             return Verdict("not attempted yet", f"{name} is still blank. {FILL_IN}")
@@ -130,7 +132,7 @@ def _fault(exercise: Exercise, answer: Function, yours: Outcome, right: Any) -> 
 def _error_fault(exercise: Exercise, answer: Function, error: BaseException) -> Verdict:
     if isinstance(error, Shortfall):
         return Verdict("not right yet", error.finding, error.diagnosis)
-    own_files = {code.co_filename for code in blanks.parts(answer)}
+    own_files = {code.co_filename for code in blanks.code_objects(answer)}
     if fault := error_verdict(error, own_files):
         return fault
     inputs = ", ".join(exercise.input_names)
@@ -173,8 +175,8 @@ def _changed_input(exercise: Exercise, before: Case, yours: Outcome) -> Verdict 
 
 
 def _wrong_kind(exercise: Exercise, result: Any, right: Any) -> Verdict | None:
-    values = quantities(exercise, result)
-    right_values = quantities(exercise, right)
+    values = unpack(exercise, result)
+    right_values = unpack(exercise, right)
     for name, value, right_value in zip(exercise.returns, values, right_values, strict=True):
         if words := difference_in_kind(value, right_value):
             return Verdict("not right yet", f"the values are right, but {name} {words}")

@@ -34,7 +34,7 @@ def check_among(names: dict[str, Any], name: str, source: str) -> dict[str, Any]
     """Like `check_source`, but the code knows only `names`, as it would in a notebook."""
     exercise = catalogue.find(name)
     known = {**names, "__name__": "__main__"}
-    known.pop(name, None)
+    known.pop(name, None)  # the code has to define it
     verdict = _verdict(exercise, source, known)
     card = cards.verdict_card(verdict, exercise.hints)
     extras = {"hints": list(exercise.hints), "solution": catalogue.solution_source(exercise)}
@@ -55,8 +55,8 @@ def _verdict(exercise: Exercise, source: str, names: dict[str, Any]) -> Verdict:
         if fault := error_verdict(error, {FILE}):
             return replace(fault, finding=fault.finding.capitalize())
         line = getattr(error, "lineno", None) or 1
-        place = (f"line {line}", linecache.getline(FILE, line).strip())
-        evidence = (place, ("error", f"{type(error).__name__}: {error.args[0]}"))
+        bad_line = (f"line {line}", linecache.getline(FILE, line).strip())
+        evidence = (bad_line, ("error", f"{type(error).__name__}: {error.args[0]}"))
         return Verdict("not right yet", "Python cannot read your code.", evidence=evidence)
     if not callable(names.get(exercise.name)):
         return Verdict("not attempted yet", f"Your code does not define `{exercise.name}` yet.")

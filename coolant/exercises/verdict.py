@@ -15,7 +15,7 @@ Status = Literal[
     "not checked",
     "stopped",
 ]
-LONGEST_ERROR = 600  # letters
+LONGEST_ERROR = 600  # characters
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Tools for a probe, which asks how an answer got its result. docs/exercises.md shows them."""
+"""Record what an answer calls, so that a probe can tell how it got its result."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -45,19 +45,7 @@ def recording(owner: Any, name: str) -> Iterator[list[Call]]:
         yield calls
 
 
-def watched(thing: Any) -> tuple[Any, list[str]]:
-    """An object to hand over in the place of `thing`, and the names that are read from it."""
-    names: list[str] = []
-
-    class Watched:
-        def __getattribute__(self, name: str) -> Any:
-            names.append(name)
-            return getattr(thing, name)
-
-    return Watched(), names
-
-
 def row_numbers(rows: ArrayLike, table: ArrayLike) -> list[int | None]:
-    """Where each of `rows` stands in `table`, or None for a row that is not in it."""
-    places = {row.tobytes(): place for place, row in enumerate(np.asarray(table, float))}
-    return [places.get(row.tobytes()) for row in np.asarray(rows, float)]
+    """The index of each of `rows` in `table`, or None for a row that is not in it."""
+    indices = {row.tobytes(): index for index, row in enumerate(np.asarray(table, float))}
+    return [indices.get(row.tobytes()) for row in np.asarray(rows, float)]

@@ -2,7 +2,6 @@
 
 from html import escape
 
-import mistune
 from ipywidgets import HTML, VBox, Widget
 from numpy.typing import ArrayLike
 
@@ -80,7 +79,7 @@ class Seal(Panel):
         self.open_button.disabled = True
         self.inside.children = [HTML(notice("Working out the scores..."))]
         try:
-            shown = [it if isinstance(it, Widget) else HTML(as_html(it)) for it in self.contents()]
+            shown = [_as_widget(thing) for thing in self.contents()]
             shown.append(HTML(self.discussion()))
         except BaseException:
             self.open_button.disabled = False
@@ -101,6 +100,8 @@ class Seal(Panel):
         """The text that discusses the scores, as HTML."""
         if self._discussion is None:
             return ""
+        import mistune  # not at the top: every lab imports this module, and would start later
+
         text = (DISCUSSIONS / f"{self._discussion}.md").read_text(encoding="utf-8")
         return f'<div style="max-width:760px;line-height:1.5">{mistune.html(text)}</div>'
 
@@ -115,3 +116,7 @@ class Seal(Panel):
         rows = progress.rows_key(self._targets)
         title = escape(self._title)
         return f'<p class="coolant-sealed" data-rows="{rows}">Sealed: <b>{title}</b></p>'
+
+
+def _as_widget(thing: object) -> Widget:
+    return thing if isinstance(thing, Widget) else HTML(as_html(thing))

@@ -153,7 +153,7 @@ logged_relu.mistakes_from("""
     np.maximum(s.value, 0) -> s.value
         A negative s must come out as 0. Use `np.maximum`.
     np.maximum(s.value, 0) -> np.max(s.value, 0)
-        `np.max` finds the largest of one array. `np.maximum` compares two things, place by place.
+        `np.max` finds the largest of one array. `np.maximum` compares two, element by element.
     np.maximum(s.value, 0) -> max(s.value, 0)
         `s.value` may be an array, which `if` and `max` cannot handle. Use `np.maximum` for the
         value, and `np.where` for the derivative.

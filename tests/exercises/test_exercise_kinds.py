@@ -10,7 +10,7 @@ from coolant import exercises
 from coolant.exercises import catalogue
 from coolant.exercises.declare import exercise, require, require_numbers
 from coolant.exercises.judge import judge
-from coolant.exercises.watch import recorded, recording, row_numbers, watched
+from coolant.exercises.watch import recorded, recording, row_numbers
 from tests.exercises.mutants import survivors
 
 
@@ -203,11 +203,9 @@ def test_watching_records_use_and_leaves_nothing_changed():
             return len(rows)
 
     score = Model.score
-    stand_in, names = watched(Model())
     with recording(Model, "score") as calls:
-        assert (stand_in.score(), stand_in.score("test")) == (10, 4)
+        assert (Model().score(), Model().score("test")) == (10, 4)
     assert [call.arguments["rows"] for call in calls] == ["validation", "test"]
-    assert names == ["score", "score"]
     assert Model.score is score
     assert row_numbers([[3, 4], [9, 9]], [[1, 2], [3, 4]]) == [1, None]
 
