@@ -1,1 +1,1 @@
-"""What makes the site's pages live. `docs/site.md` says how the parts fit together."""
+"""What makes the site's pages live. `docs/site-design.md` says how the parts fit together."""

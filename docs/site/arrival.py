@@ -1,4 +1,4 @@
-"""A Sphinx extension: the run on the front page, and what a learner's progress is counted from."""
+"""A Sphinx extension: the front page's recording, and each page's list of exercises."""
 
 import gzip
 import json
@@ -14,7 +14,7 @@ from docs.site.kernel.arrival import FrontLab
 from docs.site.kernel.cells import code_cells
 from docs.site.parts import ROOT
 
-PLACE = '<div class="arrival"></div>'  # in index.md
+PLACEHOLDER = '<div class="arrival"></div>'  # in index.md
 FRAMES = 48
 
 
@@ -36,7 +36,7 @@ def _add_film(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: obj
     Path(app.outdir, "film.pack").write_bytes(gzip.compress(json.dumps(frames).encode(), mtime=0))
     cell = f"""<style>{STYLE}</style><div class="arrival cell no-search">
 <div class="cell_output coolant"><div class="coolant-screen">{frames[-1]}</div></div></div>"""
-    context["body"] = context["body"].replace(PLACE, cell)
+    context["body"] = context["body"].replace(PLACEHOLDER, cell)
     app.add_js_file("live/arrival.js", loading_method="defer", priority=400)
 
 

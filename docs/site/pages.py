@@ -14,8 +14,8 @@ LIVE = """This page is live: where the text says to run a cell, press the button
 Python runs in your browser, and your work stays there. """
 NOT_LIVE = "This page is for reading: its controls and exercises need Jupyter. "
 HOW = 'To run and change every cell, <a href="../install.html">install the course</a>.'
-DOWNLOAD = """<div class="live-download no-search"><span>To carry on in Jupyter, take them in with
-<code>coolant import coolant-answers.json</code>.</span></div>"""
+DOWNLOAD = """<div class="live-download no-search"><span>The file holds your work in every chapter.
+To carry on in Jupyter, run <code>coolant import coolant-answers.json</code>.</span></div>"""
 
 
 def _mark_cells(app: Sphinx, tree: nodes.document) -> None:
@@ -48,9 +48,10 @@ def _add_cells(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: ob
         app.add_js_file("live/chapter.js", priority=400, loading_method="defer")
         note = f'<p class="how-to-run">{LIVE if live else NOT_LIVE}{HOW}</p>'
         context["body"] = context["body"].replace("</h1>", f"</h1>{note}", 1)
-        if any(cell["exercise"] for cell in live):
+        if live:
             context["body"] += DOWNLOAD
-        seals = {f"cell-{at}": f"{notebook.stem}-{at}.html" for at in stored_seals(notebook)}
+        stored = stored_seals(notebook)
+        seals = {f"cell-{index}": f"{notebook.stem}-{index}.html" for index in stored}
         context["body"] += _for_script("code-cells", live) + _for_script("stored-seals", seals)
 
 

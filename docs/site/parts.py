@@ -1,4 +1,4 @@
-"""Fetch the pinned parts, and pack them with the course and the glue into a folder of the site."""
+"""Fetch the pinned parts, and pack them with the course and src/ into a folder of the site."""
 
 import gzip
 import hashlib
@@ -12,10 +12,10 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-WEB = Path(__file__).parent
-ROOT = WEB.parents[1]
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 CACHE = ROOT / "build" / "parts"
-PYODIDE = WEB / "node_modules" / "pyodide"
+PYODIDE = HERE / "node_modules" / "pyodide"
 WHEELS_FOR = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 UNUSED = re.compile(r"(^|/)(tests|f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$")
 
@@ -37,8 +37,8 @@ def build(folder: Path) -> None:
         shutil.copytree(ROOT / stations, scratch / stations, ignore=only_readings)
         solutions = Path("notebooks", "solutions")
         shutil.copytree(ROOT / solutions, scratch / solutions, ignore=skip)
-        shutil.copytree(WEB / "kernel", Path(scratch, "kernel"), ignore=skip)
-        release = _digest([*_files(Path(scratch)), *_files(WEB / "src"), *_pins()])
+        shutil.copytree(HERE / "kernel", Path(scratch, "kernel"), ignore=skip)
+        release = _digest([*_files(Path(scratch)), *_files(HERE / "src"), *_pins()])
         _compile(Path(scratch))
         course = _pack(Path(scratch), folder / f"course-{release}.pack")
     counted = [path for path in _files(folder) if path.suffix in (".wasm", ".zip", ".pack")]
@@ -48,11 +48,17 @@ def build(folder: Path) -> None:
         "course": course.name,
         "sizes": {path.name: path.stat().st_size for path in counted},
     }
-    _run("bundle the glue", "node", "bundle.mjs", folder.resolve(), json.dumps(parts))
+    _run(
+        "bundle the scripts in docs/site/src",
+        "node",
+        "bundle.mjs",
+        folder.resolve(),
+        json.dumps(parts),
+    )
 
 
 def _install_npm_parts() -> None:
-    stamp = WEB / "node_modules" / f".installed-{_digest([WEB / 'package-lock.json'])}"
+    stamp = HERE / "node_modules" / f".installed-{_digest([HERE / 'package-lock.json'])}"
     if not stamp.exists():
         _run("fetch the parts in docs/site/package.json", "npm", "ci", "--ignore-scripts")
         stamp.touch()
@@ -87,7 +93,7 @@ def _python() -> Path:
 
 
 def _pins() -> list[Path]:
-    return [WEB / name for name in ("package-lock.json", "wheels.txt", "compile.mjs", "parts.py")]
+    return [HERE / name for name in ("package-lock.json", "wheels.txt", "compile.mjs", "parts.py")]
 
 
 def _compile(folder: Path) -> None:
@@ -115,7 +121,7 @@ def _run(purpose: str, program: str, *arguments: str | Path) -> None:
     if found is None:
         raise MissingPartError(f"`{program}` is missing. Install Node.js 20 or newer, with npm.")
     done = subprocess.run(
-        [found, *arguments], cwd=WEB, capture_output=True, encoding="utf-8", errors="replace"
+        [found, *arguments], cwd=HERE, capture_output=True, encoding="utf-8", errors="replace"
     )
     if done.returncode:
         raise MissingPartError(f"Could not {purpose}:\n{(done.stdout + done.stderr)[-2000:]}")

@@ -44,12 +44,12 @@ def write_seals(notebook: Path, folder: Path) -> None:
     """Run `notebook` as far as its last stored seal, and open each one."""
     from coolant.views.markup import as_html
 
-    places = stored_seals(notebook)
+    indices = stored_seals(notebook)
     names: dict[str, Any] = {"__name__": "__main__"}
     cells = json.loads(notebook.read_bytes())["cells"]
-    for index, cell in enumerate(cells[: max(places) + 1]):
+    for index, cell in enumerate(cells[: max(indices) + 1]):
         source = "".join(cell["source"])
-        if index in places:
+        if index in indices:
             *above, last = ast.parse(source).body
             exec(ast.unparse(ast.Module(above, [])), names)
             seal = eval(ast.unparse(last), names)

@@ -102,7 +102,7 @@ def use_live_cells(page, notebook):
     if notebook.name.startswith("03"):
         trained = page.locator("div.cell", has=page.locator(".live-output", has_text="0.024146"))
         said = trained.first.locator(".live-status").inner_text()
-        assert re.match("Run here, with your .*forward.*train_loop", said), said
+        assert re.match("Ran in this page, with your .*forward.*train_loop", said), said
         assert "the course's" not in said
         edit_a_cell(page, trained.first)
 

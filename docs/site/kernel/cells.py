@@ -14,6 +14,7 @@ from coolant.cells import checks_in, without_checks
 
 LIVE_CHAPTERS = ("00", "01", "02", "03", "04", "05", "06", "14", "15", "17", "18", "capstone")
 NOT_IN_THE_PAGE = re.compile(r"\b(matplotlib|pandas|sklearn|torch|coolant\.generate|read_table)\b")
+# A statement whose stored output is true whatever the learner has typed.
 HELPER = re.compile(r"(import|from) |(\w+ = )?(exercises\.(reveal|hint|quiz)|listing)\(")
 DRAWS = re.compile(r"\b(show|Plot)\(")
 
@@ -52,7 +53,7 @@ def code_cells(notebook: Path) -> list[dict[str, Any]]:
 
 
 def stored_seals(notebook: Path) -> list[int]:
-    """The places of the seals that the page cannot open by itself."""
+    """The cell indices of the seals that the page cannot open by itself."""
     live = {cell["index"] for cell in code_cells(notebook) if cell["widget"]}
     return [
         index
@@ -62,7 +63,7 @@ def stored_seals(notebook: Path) -> list[int]:
 
 
 def _read(notebook: Path) -> Iterator[tuple[int, str, str, str]]:
-    """Each code cell's place, its id, its source, and its stored outputs as one text."""
+    """Each code cell's index, its id, its source, and its stored outputs as one text."""
     for index, cell in enumerate(json.loads(notebook.read_bytes())["cells"]):
         if cell["cell_type"] == "code":
             yield index, cell["id"], "".join(cell["source"]), json.dumps(cell["outputs"])
@@ -93,9 +94,10 @@ class Statement:
     reads_later: set[str]  # by the functions that it defines, whenever they are called
 
 
-def statements(source: str, filename: str) -> Iterator[Statement]:
+def statements(source: str | ast.Module, filename: str) -> Iterator[Statement]:
     """A cell taken apart, with an import for each name, so that each can run alone."""
-    for node in ast.parse(source, filename).body:
+    tree = ast.parse(source, filename) if isinstance(source, str) else source
+    for node in tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in list(node.names):
                 node.names = [alias]
@@ -109,21 +111,25 @@ def needed(earlier: Sequence[Statement], cell: Sequence[Statement]) -> list[Stat
     program = [*earlier, *cell]
     visited: set[tuple[int, int]] = set()
 
-    def visit(place: int, caller: int) -> None:
-        if (place, caller) in visited:
+    def visit(index: int, caller: int) -> None:
+        """Visit the last statement to make each name that this one reads.
+
+        A function reads its names when it is called, so look back from `caller` for those.
+        """
+        if (index, caller) in visited:
             return
-        visited.add((place, caller))
-        wanted = [(name, place) for name in program[place].reads]
-        wanted += [(name, caller) for name in program[place].reads_later]
+        visited.add((index, caller))
+        wanted = [(name, index) for name in program[index].reads]
+        wanted += [(name, caller) for name in program[index].reads_later]
         for name, before in wanted:
             makers = [other for other in range(before) if name in program[other].makes]
             if makers:
                 visit(makers[-1], before)
 
-    for place in range(len(earlier), len(program)):
-        visit(place, len(program))
-    places = {place for place, _ in visited}
-    return [statement for place, statement in enumerate(earlier) if place in places]
+    for index in range(len(earlier), len(program)):
+        visit(index, len(program))
+    indices = {index for index, _ in visited}
+    return [statement for index, statement in enumerate(earlier) if index in indices]
 
 
 def _statement(node: ast.stmt, filename: str) -> Statement:

@@ -34,10 +34,9 @@ class Memory:
         if all(map(_is_data, made.values())):
             # It may also have changed what it read, such as a random generator.
             read = {name: names[name] for name in statement.reads & names.keys()}
+            data = {name: value for name, value in (read | made).items() if _is_data(value)}
             with suppress(Exception):  # what cannot be copied is made again
-                self.results[key] = deepcopy(
-                    {n: v for n, v in (read | made).items() if _is_data(v)}
-                )
+                self.results[key] = deepcopy(data)
 
 
 def _is_data(value: object) -> bool:

@@ -6,6 +6,7 @@ import json
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -19,9 +20,11 @@ from . import cells, stand_ins
 from .memory import Memory
 from .stand_ins import Message
 
-MOST_PRINTED = 5000  # letters
+MOST_PRINTED = 5000  # characters
 REFUSED = "The link's settings were not used."
 CELL_PATIENCE = 6  # a cell may train for longer than a check
+THIS_CELL = "<this cell>"
+CELL_ABOVE = "<a cell above>"
 
 
 class Printed(io.StringIO):
@@ -125,23 +128,26 @@ class Session:
             except Endless as endless:
                 shown = [endless.verdict.finding]
             except ModuleNotFoundError as error:
-                shown = [f"This needs {error.name}, which the page does not have. Jupyter does."]
+                shown = [f"This needs {error.name}, which the page does not have."]
             except (Exception, SystemExit) as error:
-                shown = ["".join(traceback.format_exception_only(error))]
-        things = [thing for thing in (printed.getvalue() or None, *shown) if thing is not None]
-        homes = {name: getattr(it, "__module__", "") for name, it in names.items() if callable(it)}
+                shown = [_describe(error)]
+        if printed.getvalue():
+            shown.insert(0, printed.getvalue())
+        functions = {name: value for name, value in names.items() if callable(value)}
+        modules = {name: str(getattr(it, "__module__", "")) for name, it in functions.items()}
         return {
-            "html": as_html(*things),
-            "defined": [name for name, home in homes.items() if home == "__main__"],
-            "lent": [name for name, home in homes.items() if "coolant.solutions" in str(home)],
+            "html": as_html(*(thing for thing in shown if thing is not None)),
+            "defined": [name for name, module in modules.items() if module == "__main__"],
+            "solutions": [name for name, module in modules.items() if ".solutions." in module],
         }
 
     def _run(self, earlier: Sequence[str], source: str, names: dict[str, Any]) -> Any:
         """Run a cell among `names`, and give the value of its last line."""
-        lines = ast.parse(source, "<this cell>").body
-        if lines and isinstance(lines[-1], ast.Expr):
-            lines[-1] = ast.parse(f"_shown = {ast.unparse(lines[-1])}").body[0]
-        cell = list(cells.statements(ast.unparse(ast.Module(lines, [])), "<this cell>"))
+        tree = ast.parse(source, THIS_CELL)
+        if tree.body and isinstance(tree.body[-1], ast.Expr):
+            assignment = ast.Assign([ast.Name("_shown", ast.Store())], tree.body[-1].value)
+            tree.body[-1] = ast.copy_location(assignment, tree.body[-1])
+        cell = list(cells.statements(ast.fix_missing_locations(tree), THIS_CELL))
         done = self._prepare(earlier, cell, names)
         for statement in cell:
             self.memory.run(statement, done, names, recall=False)
@@ -162,7 +168,7 @@ class Session:
         above = []
         for source in earlier:
             with suppress(SyntaxError):  # as in a notebook, such a cell defines nothing
-                above += list(cells.statements(source, "<a cell above>"))
+                above += _statements_above(source)
         names["__name__"] = "__main__"
         program = cells.needed(above, cell)
         skipped = (Exception, Endless) if skip_failures else ()
@@ -174,6 +180,23 @@ class Session:
 
     def _tell_settings(self, lab: Any) -> None:
         self.post({"kind": "settings", "model": lab.model_id, "settings": urlencode(lab.values)})
+
+
+@cache  # every request sends all the cells above it again
+def _statements_above(source: str) -> list[cells.Statement]:
+    return list(cells.statements(source, CELL_ABOVE))
+
+
+def _describe(error: BaseException) -> str:
+    """An error's message, after the line of this cell from which it came."""
+    message = "".join(traceback.format_exception_only(error))
+    steps = traceback.extract_tb(error.__traceback__)
+    lines = [step.lineno for step in steps if step.filename == THIS_CELL]
+    if lines:
+        return f"Line {lines[-1]}: {message}"
+    if any(step.filename == CELL_ABOVE for step in steps):
+        return f"In a cell above: {message}"
+    return message  # a syntax error shows its own line
 
 
 def follow_link(lab: Any, query: str) -> str:

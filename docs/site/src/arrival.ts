@@ -1,4 +1,4 @@
-// The front page: play the run that the build filmed, until the live lab takes its place.
+// The front page: play the recording, until the live lab takes its place.
 import { button } from "./bar";
 import type { Cell } from "./messages";
 import { addPanel } from "./panel";
@@ -23,11 +23,13 @@ async function play() {
   });
   pause.className = "pause";
   cell.querySelector(".live-main")?.after(pause);
-  setInterval(() => {
+  const showNextFrame = () => {
     if (paused || film.hidden || document.hidden) return;
     const frame = frames[tick++ % (frames.length + FRAMES_AT_THE_END)];
     if (frame) screen.innerHTML = frame;
-  }, FRAME_TIME);
+  };
+  showNextFrame();
+  setInterval(showNextFrame, FRAME_TIME);
 }
 
 /** Python is a large download, so a phone waits to be asked. */

@@ -9,7 +9,7 @@ import * as store from "./store";
 export type Run = (python: Python) => Promise<void>;
 
 const STORED = "Stored result, from the course's own code.";
-const LENT = "The cells below use the course's solution.";
+const USES_SOLUTION = "The cells below use the course's solution.";
 
 /** Put a cell's code out of sight, behind `title`. */
 export function fold(node: HTMLElement, title: string) {
@@ -27,7 +27,7 @@ export function markStored(node: HTMLElement, cell: Cell) {
     output?.before(element("p", { className: "live-note", textContent }));
   }
   for (const line of output?.querySelectorAll("div") ?? []) {
-    if (line.textContent === LENT) {
+    if (line.textContent === USES_SOLUTION) {
       line.textContent = "Until your code passes, the cells below use the course's solution.";
     }
   }
@@ -75,10 +75,10 @@ export function addRunner(
   return async (python) => bar.say(await work(python));
 }
 
-function whoseCode({ defined, lent }: Requests["output"][1], answered: string[]) {
+function whoseCode({ defined, solutions }: Requests["output"][1], answered: string[]) {
   const own = defined.filter((name) => answered.includes(name));
   const parts = [];
   if (own.length) parts.push(`your ${own.join(", ")}`);
-  if (lent.length) parts.push(`the course's ${lent.join(", ")}`);
-  return parts.length ? `Run here, with ${parts.join(" and ")}.` : "Run here.";
+  if (solutions.length) parts.push(`the course's ${solutions.join(", ")}`);
+  return parts.length ? `Ran in this page, with ${parts.join(" and ")}.` : "Ran in this page.";
 }

@@ -38,7 +38,7 @@ export interface Requests {
   ];
   output: [
     { earlier: string[]; source: string },
-    { html: string; defined: string[]; lent: string[] },
+    { html: string; defined: string[]; solutions: string[] },
   ];
 }
 

@@ -4,8 +4,7 @@
 /** An exercise's text; its text that last passed; an edited cell; a file of the progress folder. */
 type Kind = "answer" | "passed" | "cell" | "file";
 
-export const NOT_KEPT =
-  "This browser is not keeping your work. Download your answers before you leave.";
+export const NOT_KEPT = "This browser is not keeping your work. Download it before you leave.";
 const NOTE = /^\.coolant-progress\/((?:look|kept)-.*)\.json$/;
 
 const unsaved = new Map<string, string>(); // when the browser is full, or refuses
@@ -28,7 +27,7 @@ export function all(kind: Kind): Record<string, string> {
   return Object.fromEntries(entries.map(([key, text]) => [key.slice(prefix(kind).length), text]));
 }
 
-/** Every chapter's answers, in the format that `coolant import` reads. */
+/** Every chapter's answers and edited cells, in the format that `coolant import` reads. */
 export function answersFile(): Blob {
   const passed = all("passed");
   const written = Object.entries(all("answer")).filter(([, code]) => code);
@@ -44,7 +43,8 @@ export function answersFile(): Blob {
     const name = path.match(NOTE)?.[1];
     if (name) notes[name] = JSON.parse(text);
   }
-  const file = { format: "coolant-answers", version: 2, answers, notes };
+  const cells = Object.fromEntries(Object.entries(all("cell")).filter(([, code]) => code));
+  const file = { format: "coolant-answers", version: 2, answers, cells, notes };
   return new Blob([JSON.stringify(file, null, 1)], { type: "application/json" });
 }
 

@@ -54,10 +54,10 @@ async function start() {
   );
   const python = await loadPyodide({ indexURL: here(PARTS.python) });
   const home = python.runPython("import site; site.getsitepackages()[0]");
-  for (const { name, content } of (await packs).flat()) {
-    python.FS.mkdirTree(`${home}/${name}`.replace(/[^/]*$/, ""));
-    python.FS.writeFile(`${home}/${name}`, content);
-  }
+  const files = (await packs).flat();
+  const folders = new Set(files.map(({ name }) => name.replace(/[^/]*$/, "")));
+  for (const folder of folders) python.FS.mkdirTree(`${home}/${folder}`);
+  for (const { name, content } of files) python.FS.writeFile(`${home}/${name}`, content);
   const session = python.pyimport("kernel.session").Session((text: string) => postMessage(text));
   self.onmessage = ({ data }) => {
     try {
