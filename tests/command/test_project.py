@@ -1,6 +1,7 @@
 """The marked project: dealing, hand-ins as people really make them, marks and feedback."""
 
 import os
+import re
 import shutil
 import stat
 import unicodedata
@@ -22,7 +23,7 @@ from coolant.command.project.feedback import findings
 from coolant.command.project.marking import mark
 from coolant.command.project.problem import make_plan, make_problem
 from coolant.command.project.roster import Learner, folder_name, read_roster
-from coolant.command.project.scoring import Scheme, judge
+from coolant.command.project.scoring import Scheme, input_mistakes, judge
 from tests import FIXTURES
 from tests.benchmarks.project import KEY, Work
 
@@ -97,8 +98,8 @@ def test_only_the_brief_tells_a_leak_from_a_good_input(seed):
     pd.testing.assert_frame_equal(good.new, leaky.new)
     for problem, when in [(good, "before"), (leaky, "after")]:
         assert plan.scenario["extras"][extra][when] in pages.brief(problem)
-    assert f"{extra}: a leak" in pages.talk("A", leaky.plan)
-    assert f"{extra}: known in time" in pages.talk("A", good.plan)
+    assert f"{extra}: a leak" in pages.questions("A", leaky.plan)
+    assert f"{extra}: known in time" in pages.questions("A", good.plan)
 
     def helps(problem):
         residuals = problem.answers["truth"] - leaky.answers["best"]
@@ -162,17 +163,40 @@ def test_a_bad_roster_deals_nothing(tmp_path, names, cause):
     "text",
     [
         "Élève, Un\n\n学生 一\n",
+        "Name\nÉlève, Un\n学生 一\n",
         'Name\n"Élève, Un"\n学生 一\n',
         '"Élève, Un",\n学生 一,\n',
         'Autumn class,,\n,,\nID,Student name,Email\n1,"Élève, Un",a@example.org\n2,学生 一\n',
+        'Students,\nNo.,Name,Email\n1,"Élève, Un"\n2,学生 一\n',
         "Nachname;Vorname;Nr.\nÉlève,;Un;1\n学生;一;2\n;;\n",
         "番号\t氏名\n1\tÉlève, Un\n2\t学生 一\n",
+        "Class list, autumn\n\n1. Élève, Un\n2) 学生 一 \n",
+        "Students:\n- Élève, Un\n• 学生 一\n",
+        "Élève, Un\n- 学生 一\n",
+        'Name, Group\n"Élève, Un", A\n学生 一, B\n',
+        'Student,ID,Section\n    Points Possible,,\n"Élève, Un",1,A\n学生 一,2,A\n',
     ],
 )
-def test_a_roster_as_teachers_save_it_gives_the_names_alone(tmp_path, text):
+def test_a_roster_as_teachers_type_or_save_it_gives_the_names_alone(tmp_path, text):
     (tmp_path / "roster.csv").write_text(text, "utf-8-sig")
-    dealt = deal(read_roster(tmp_path / "roster.csv"), tmp_path / "class")
-    assert [place.name for place in dealt] == ["Élève, Un", "学生 一"]
+    learners = read_roster(tmp_path / "roster.csv")
+    assert [learner.name for learner in learners] == ["Élève, Un", "学生 一"]
+
+
+@pytest.mark.parametrize("heading", ["", "Name\n"])
+@pytest.mark.parametrize("form", ["A B <{}>", "A B, {}", "A B,{}", "A B ({})", "1. A B {}"])
+def test_an_address_beside_a_name_is_no_part_of_it(tmp_path, form, heading):
+    (tmp_path / "roster.txt").write_text(f"{heading}{form.format('a@example.org')}\nc@example.org")
+    assert read_roster(tmp_path / "roster.txt") == [
+        Learner("A B", email="a@example.org"),
+        Learner("c@example.org", email="c@example.org"),
+    ]
+
+
+def test_a_class_on_one_line_is_not_one_learner(tmp_path):
+    (tmp_path / "roster.txt").write_text("A B, C D, E F\n")
+    with pytest.raises(ValueError, match="Write one on each line"):
+        read_roster(tmp_path / "roster.txt")
 
 
 def test_ids_and_addresses_tell_namesakes_apart_and_reach_the_marks(tmp_path):
@@ -194,12 +218,17 @@ def test_ids_and_addresses_tell_namesakes_apart_and_reach_the_marks(tmp_path):
     )
 
 
+@pytest.fixture(scope="module")
+def dealt_to_namesakes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("namesakes")
+    deal(["Łukasz Żak", Learner("A B", "11"), Learner("A B", "12"), "C_D"], folder)
+    return folder
+
+
 @pytest.fixture
-def download(tmp_path):
-    """A class, and a function that packs their hand-ins under a platform's names and marks them."""
-    learners = [Learner("Łukasz Żak"), Learner("A B", "11"), Learner("A B", "12"), Learner("C_D")]
-    folder = tmp_path / "class"
-    deal(learners, folder)
+def download(dealt_to_namesakes, tmp_path):
+    """A function that packs the class's hand-ins under a platform's names, and marks them."""
+    folder = shutil.copytree(dealt_to_namesakes, tmp_path / "class")
 
     def marked(files, zipped=True):
         with zipfile.ZipFile(path := tmp_path / "all.zip", "w") as archive:
@@ -228,7 +257,9 @@ def test_a_bulk_download_is_taken_as_it_comes(download, names, zipped, capsys):
     files = dict(zip(names.split("|"), ["Łukasz Żak", "A B (12)"], strict=True))
     files |= {"nobody_1_2_predictions.csv": "C_D", "notes.csv": "C_D", "__MACOSX/._x.csv": "C_D"}
     assert download(files, zipped) == {"Łukasz Żak": 100, "A B (12)": 100}
-    unmatched = [line for line in capsys.readouterr().out.splitlines() if "Not matched" in line]
+    said = capsys.readouterr().out
+    assert ("hand-in of A B (12) late" in said) == ("LATE" in names)
+    unmatched = [line for line in said.splitlines() if "Not matched" in line]
     assert sorted(line.split()[-1] for line in unmatched) == [
         "nobody_1_2_predictions.csv",
         "notes.csv",
@@ -286,8 +317,8 @@ def test_a_folder_is_found_however_its_name_was_spelt(tmp_path):
     for name in (unicodedata.normalize("NFD", "ÉLÈVE"), "nobody"):
         (place := tmp_path / "submitted" / name).mkdir(parents=True)
         save(best_hand_in(tmp_path, "Élève"), place / "predictions.csv")
-    marks, strays = mark(tmp_path)
-    assert list(marks["mark"]) == [100] and strays == [tmp_path / "submitted/nobody"]
+    marks, [message] = mark(tmp_path)
+    assert list(marks["mark"]) == [100] and str(tmp_path / "submitted/nobody") in message
 
 
 def with_a_title_and_a_mean(table, path):
@@ -360,7 +391,7 @@ def test_what_cannot_be_marked_gets_a_reason_and_stops_nobody_else(course, reaso
     REASONS[reason](best_hand_in(course), course / "submitted/A/predictions.csv")
     row = marks_of_a(course)
     assert row["mark"] == 0 and reason in row["remarks"]
-    assert "Not marked" in (course / "feedback/A.html").read_text("utf-8")
+    assert "0 of 100" in (course / "feedback/A.html").read_text("utf-8")
 
 
 def test_a_file_that_will_not_open_shows_the_learner_no_path(course, monkeypatch):
@@ -390,6 +421,32 @@ def test_a_model_no_better_than_the_line_is_told_so(course):
     pages = [(course / f"feedback/{name}.html").read_text("utf-8") for name in "AB"]
     assert ["law is curved" in page for page in pages] == [True, False]
     assert not any("missing rows" in page for page in pages)
+
+
+def test_feedback_accounts_for_the_marks_for_inputs(course):
+    answers = answers_of(course, "A")
+    first, second, _ = input_mistakes(answers)
+    predicted = answers["best"] + 1.02 * answers[first] + 0.3 * answers[second]
+    save(best_hand_in(course).assign(prediction=predicted), course / "submitted/A/predictions.csv")
+    assert marks_of_a(course)["inputs"] == 11.7
+    page = (course / "feedback/A.html").read_text("utf-8")
+    assert re.findall("<td>(right|wrong)</td>", page) == ["wrong", "right", "right"]
+    assert " all of the effect" in page and "102%" not in page and "curve" not in page
+
+
+def test_offsets_for_new_machines_are_told_from_other_errors():
+    plan = plan_of(0, other_machines=True, machines_differ=True)
+    random = np.random.default_rng(0)
+    problem = make_problem(plan, random)
+    nameplate = problem.new[next(iter(plan.scenario["nameplate"]))].to_numpy()
+    offsets = 3 * (nameplate - nameplate.mean()) / nameplate.std()
+    noisy = problem.answers["best"].to_numpy() + 2 * random.normal(size=len(offsets))
+
+    def measured(predicted):
+        return judge(problem.answers, Scheme(), predicted, 1).diagnosis.false_offsets
+
+    assert measured(noisy + offsets) == pytest.approx(3, rel=0.1)
+    assert measured(noisy + random.permutation(offsets)) == 0
 
 
 def test_damaged_bytes_never_stop_the_marking(course):
@@ -432,6 +489,7 @@ def test_a_true_claim_pays_only_for_a_useful_model():
     best = [marks(answers["best"], factor) for factor in (0.6, 0.8, 0.9, 1, 1.1, 1.3, 1.6)]
     assert 75 == best[0] < best[1] < best[2] == best[3] == best[4] == 100 > best[5] > best[6] == 75
     assert marks(answers["line"], 1) == 60
+    assert f"{judge(answers, Scheme(), answers['line'].to_numpy(), 1).accuracy:g}" == "0"
     assert marks(answers["mean"], 1) == marks(answers["best"] + 1000, 1) == 0
 
 
@@ -445,16 +503,16 @@ def test_feedback_names_the_mistake_that_was_made_and_no_other(seed):
     noise = rmse(answers["truth"], answers["best"]) * random.normal(size=len(answers))
     good = (answers["best"] + noise).to_numpy()
     traces = answers.columns[5:]
-    assert len(traces) == 7 and judge(answers, Scheme(), good, 1).mistakes == []
+    assert len(traces) == 7 and judge(answers, Scheme(), good, 1).diagnosis.mistakes == []
     for trace in traces:
         result = judge(answers, Scheme(), good + answers[trace].to_numpy(), 1)
-        assert result.mistakes == [trace]
+        assert result.diagnosis.mistakes == [trace]
         assert (
             result.inputs == (11.7 if trace.startswith(("leak", "unused")) else 35)
-            or result.error > result.line
+            or result.error > result.linear_error
         )
     for poor in ("mean", "line"):
-        assert judge(answers, Scheme(), answers[poor].to_numpy(), 1).mistakes == []
+        assert judge(answers, Scheme(), answers[poor].to_numpy(), 1).diagnosis.mistakes == []
 
 
 def test_a_wrong_split_costs_marks_and_is_told_about_groups(tmp_path):

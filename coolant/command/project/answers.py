@@ -25,6 +25,8 @@ VERSION = 2
 
 @dataclass(frozen=True)
 class Answers:
+    """One learner's file in secret/."""
+
     folder_name: str
     learner: Learner
     table: pd.DataFrame
@@ -33,22 +35,27 @@ class Answers:
     new_rows: str
     """How the new rows differ from the log, in words."""
     right_split: str
+    machine: str
+    """The story's word for a machine, such as "kiln"."""
     machine_spread: float
+    """The RMS of the new rows' offsets, if they are of machines that the log lacks. Else 0."""
 
 
 def save_answers(problem: Problem, learner: Learner, path: Path) -> None:
+    """Refuses with a ValueError if other answers are at `path`."""
     facts = asdict(learner) | {
         "scheme": asdict(Scheme()),
         "unit": problem.plan.scenario["target"]["unit"],
         "new rows": pages.new_rows(problem.plan),
         "right split": pages.right_split(problem.plan),
+        "machine": problem.plan.scenario["machine"],
         "machine spread": problem.machine_spread,
     }
     write_table(problem.answers, path, KIND, VERSION, facts)
 
 
 def load_answers(folder: Path) -> list[Answers]:
-    """Those of every learner in a project's folder."""
+    """The answers of every learner in a project's folder."""
     # macOS leaves a hidden ._NAME.csv beside each file on some disks.
     paths = sorted((folder / "secret").glob("[!.]*.csv"), key=plain_name)
     return [_load(path) for path in paths]
@@ -67,6 +74,7 @@ def _load(path: Path) -> Answers:
         facts["unit"],
         facts["new rows"],
         facts["right split"],
+        facts.get("machine", "machine"),
         facts["machine spread"],
     )
 
@@ -81,7 +89,7 @@ def _from_version_1(
     floor = rmse(table["best"].to_numpy() - table["truth"].to_numpy())
     scheme = Scheme(70, 30, inputs=0, near_floor=1, near_claim=near_claim, far_claim=2)
     names = {"leak": "leak: valve trim (%)", "codes": "codes: one of the inputs"}
-    return table.rename(columns=names), facts | {
+    added = {
         "id": "",
         "email": "",
         "scheme": asdict(scheme),
@@ -90,3 +98,4 @@ def _from_version_1(
         "right split": 'a split with time="date" and group="machine"',
         "machine spread": floor * math.sqrt(machines_share),
     }
+    return table.rename(columns=names), facts | added

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,14 +13,17 @@ from pathlib import Path, PurePosixPath
 from coolant.command.project.answers import Answers
 from coolant.command.project.hand_in import MAX_BYTES, visible_files
 from coolant.command.project.roster import UNSAFE
-from coolant.files import free_path
+from coolant.files import changing, free_path, replacing
 from coolant.tables.columns import plain_name
 
 MAX_TOTAL_BYTES = 2_000_000_000  # unpacked
 MAX_FILES = 100_000
 STROKES = str.maketrans("łøđ", "lod")  # accents that Unicode does not count as such
-MOODLE = re.compile(r"(?P<who>.+)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-CANVAS = re.compile(r"(?P<who>[^_]+)_(?:LATE_)?(?P<number>\d+)_\d+_(?P<file>.+)", re.IGNORECASE)
+HIDDEN = re.compile(r"(^|/)\.[^./]")
+# Such as "First Last_98765_assignsubmission_file/" and "lastfirst_98765_4321_predictions.csv".
+MOODLE = re.compile(r"(?P<name>.+)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+CANVAS = re.compile(r"(?P<name>[^_]+)_(?:LATE_)?(?P<number>\d+)_\d+_(?P<file>.+)", re.IGNORECASE)
+LATE = re.compile(r"_LATE_\d+_\d+_", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,73 +35,94 @@ class Entry:
     read: Callable[[], bytes]
 
 
+@dataclass(frozen=True)
+class Sender:
+    """Whom a file is from, as the platform wrote it in the file's name."""
+
+    name: str
+    number: str
+
+
+Files = dict[PurePosixPath, Entry]  # one hand-in, by each file's place in it
+
+
 def take_in(download: Path, folder: Path, problems: list[Answers]) -> list[str]:
     """Copy each learner's files to their folder in submitted/. Return what to tell the teacher."""
-    by_spelling: dict[str, list[Answers]] = {}
+    by_spelling = defaultdict(list)
     for answers in problems:
         for spelling in _spellings(answers.learner.name):
-            by_spelling.setdefault(spelling, []).append(answers)
+            by_spelling[spelling].append(answers)
 
-    messages = []
     with _entries(download) as entries:
         if len(entries) > MAX_FILES or sum(entry.size for entry in entries) > MAX_TOTAL_BYTES:
             limit = f"{MAX_FILES:,} files and {MAX_TOTAL_BYTES / 1e9:g} GB"
             raise ValueError(f"{download.name} is past the limit of {limit}, unpacked.")
-        hand_ins: dict[tuple[str, str], dict[PurePosixPath, Entry]] = {}
-        for entry in entries:
-            if named := _sender(entry.path):
-                who, number, inside = named
-                hand_ins.setdefault((who, number), {})[inside] = entry
-            else:
-                messages.append(f"Not matched to a learner: {entry.path}")
-        owners = {
-            (who, number): _owner(by_spelling.get(_letters(who), []), number, files)
-            for (who, number), files in hand_ins.items()
-        }
-        taken = 0
-        for sender, files in hand_ins.items():
-            owner = owners[sender]
-            if owner is None or [*owners.values()].count(owner) > 1:
-                messages += [f"Not matched to a learner: {entry.path}" for entry in files.values()]
-            else:
-                messages += _copy(files, folder / "submitted" / owner)
-                taken += 1
-    return [f"Hand-ins taken from {download.name}: {taken}.", *messages]
+        by_owner = defaultdict(list)
+        for sender, files in _by_sender(entries).items():
+            owner = _owner(by_spelling[_letters(sender.name)], sender.number, files)
+            if owner:
+                by_owner[owner].append(files)
+        # If two senders fit one learner, it is for the teacher to choose.
+        taken = {owner: found[0] for owner, found in by_owner.items() if len(found) == 1}
+
+        messages = [f"Hand-ins taken from {download.name}: {len(taken)}."]
+        for owner, files in taken.items():
+            messages += _copy(files, folder / "submitted" / owner)
+            if any(LATE.search(str(entry.path)) for entry in files.values()):
+                messages.append(f"Canvas calls the hand-in of {owner} late. It is marked as usual.")
+
+    matched = {entry.path for files in taken.values() for entry in files.values()}
+    unmatched = [entry.path for entry in entries if entry.path not in matched]
+    messages += [f"Not matched to a learner: {path}" for path in unmatched]
+    if unmatched:
+        messages.append(f"Copy any of those to its learner's folder in {folder / 'submitted'}.")
+    return messages
 
 
 @contextmanager
 def _entries(download: Path) -> Iterator[list[Entry]]:
+    """The files in a folder or a zip file, less the hidden ones."""
     if download.is_dir():
         root = download.resolve()
         yield [
-            Entry(PurePosixPath(*it.relative_to(root).parts), it.stat().st_size, it.read_bytes)
-            for it in visible_files(root)
+            Entry(_inside(file, root), file.stat().st_size, file.read_bytes)
+            for file in visible_files(root)
         ]
         return
     try:
         with zipfile.ZipFile(download, metadata_encoding="utf-8") as archive:
             yield [
-                Entry(PurePosixPath(it.filename), it.file_size, partial(archive.read, it))
-                for it in archive.infolist()
-                if not it.is_dir() and not re.search(r"(^|/)\.[^./]", it.filename)
+                Entry(PurePosixPath(file.filename), file.file_size, partial(archive.read, file))
+                for file in archive.infolist()
+                if not file.is_dir() and not HIDDEN.search(file.filename)
             ]
     except (zipfile.BadZipFile, UnicodeDecodeError, RuntimeError) as error:
         advice = "Unpack it yourself, and name the folder."
         raise ValueError(f"Cannot read {download.name} as a zip file ({error}). {advice}") from None
 
 
-def _sender(path: PurePosixPath) -> tuple[str, str, PurePosixPath] | None:
-    """The name and the number that the platform wrote, and the file's place in the hand-in."""
-    for position, part in enumerate(path.parts):
-        if found := MOODLE.fullmatch(part) or CANVAS.fullmatch(part):
-            inside = [name for name in (found["file"], *path.parts[position + 1 :]) if name]
-            if inside:  # made safe, so that no name such as ".." leads out of the folder
-                safe = PurePosixPath(*(UNSAFE.sub("_", name) for name in inside))
-                return found["who"], found["number"], safe
-    return None
+def _inside(file: Path, folder: Path) -> PurePosixPath:
+    return PurePosixPath(file.relative_to(folder).as_posix())
 
 
-def _owner(namesakes: list[Answers], number: str, files: dict[PurePosixPath, Entry]) -> str | None:
+def _by_sender(entries: list[Entry]) -> dict[Sender, Files]:
+    """The files that are named as Moodle or Canvas names them, or are in such a folder."""
+    hand_ins: dict[Sender, Files] = defaultdict(dict)
+    for entry in entries:
+        for position, part in enumerate(entry.path.parts):
+            found = MOODLE.fullmatch(part) or CANVAS.fullmatch(part)
+            if not found:
+                continue
+            names = [name for name in (found["file"], *entry.path.parts[position + 1 :]) if name]
+            if names:
+                # Made safe, so that no name such as ".." leads out of the learner's folder.
+                place = PurePosixPath(*(UNSAFE.sub("_", name) for name in names))
+                hand_ins[Sender(found["name"], found["number"])][place] = entry
+                break
+    return hand_ins
+
+
+def _owner(namesakes: list[Answers], number: str, files: Files) -> str | None:
     """The folder name of the one learner who fits."""
     if len(namesakes) > 1:
         # The platform's number is not always the roster's id, but a problem's row ids are its own.
@@ -112,7 +137,7 @@ def _owner(namesakes: list[Answers], number: str, files: dict[PurePosixPath, Ent
     return namesakes[0].folder_name if len(namesakes) == 1 else None
 
 
-def _copy(files: dict[PurePosixPath, Entry], place: Path) -> list[str]:
+def _copy(files: Files, place: Path) -> list[str]:
     """Make `files` the hand-in at `place`. Another that is there is moved aside, and kept."""
     new = {place / path: entry.read() for path, entry in files.items()}
     old = {path: path.read_bytes() for path in visible_files(place)}
@@ -120,11 +145,13 @@ def _copy(files: dict[PurePosixPath, Entry], place: Path) -> list[str]:
         return []
     messages = []
     if old:
-        kept = place.rename(free_path(place.parents[1] / "replaced" / place.name))
-        messages.append(f"The download has another hand-in than {place}, which is now {kept}.")
+        with changing(place):
+            kept = place.rename(free_path(place.parents[1] / "replaced" / place.name))
+        messages.append(f"The download replaces what was in {place}. That is kept in {kept}.")
     for path, content in new.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        with replacing(path) as file:
+            file.write(content)
     return messages
 
 

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> Iterator[str]:
     """Do the step, and yield what to tell the user."""
     folder = args.folder.expanduser()
     if args.step == "deal":
-        return _deal(args.roster, folder)
+        return _deal(args.roster.expanduser(), folder)
     if args.step == "practice":
         return _practice(folder)
     return _mark(folder, args.download)
@@ -53,20 +53,21 @@ def _practice(folder: Path) -> Iterator[str]:
 
 
 def _mark(folder: Path, download: Path | None) -> Iterator[str]:
-    from coolant.command.project import bulk_download, marking
+    from coolant.command.project.marking import mark
 
-    # JupyterLab opens a terminal where the notebook is, which is inside the project's folder.
-    around = [folder, *folder.resolve().parents]
-    folder = next((each for each in around if (each / "secret/key").exists()), folder)
-    taken_in = []
-    if download:
-        problems = marking.class_answers(folder)
-        taken_in = bulk_download.take_in(download.expanduser(), folder, problems)
-    marks, strays = marking.mark(folder)
+    folder = _project_around(folder)
+    marks, messages = mark(folder, download.expanduser() if download else None)
     for row in marks.to_dict("records"):
-        mark = "" if math.isnan(row["mark"]) else f"{row['mark']:.1f}"
-        yield f"{mark:>5}  {Path(row['feedback']).stem}  {row['remarks']}".rstrip()
-    yield from taken_in
-    yield from (f"Not marked, because it is no learner's folder: {path}" for path in strays)
+        shown = "" if math.isnan(row["mark"]) else f"{row['mark']:.1f}"
+        yield f"{shown:>5}  {Path(row['feedback']).stem}  {row['remarks']}".rstrip()
+    yield from messages
     pages = marks["feedback"][0] if len(marks) == 1 else "feedback"
     yield f"The marks are in {folder / 'marks.csv'}, and the feedback in {folder / pages}."
+
+
+def _project_around(folder: Path) -> Path:
+    """JupyterLab opens a terminal where the notebook is, which is inside the project's folder."""
+    for place in (folder, *folder.resolve().parents):
+        if (place / "secret" / "key").exists():
+            return place
+    return folder

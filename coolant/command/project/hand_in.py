@@ -1,5 +1,6 @@
 """Find and read a learner's predictions. Nothing that they hand in is run."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +15,15 @@ from coolant.tables.spelling import AmbiguousError
 TABLES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"}
 MAX_BYTES = 5_000_000
 MAX_PREDICTION = 1e9  # past this, squared errors overflow
+NO_ROW = -1
+# How each column's name begins, so that "Predictions (MPa)" and "claimed_error" are found too.
+COLUMN_STARTS = {"prediction": "predi", "claimed error": "claim"}
 
 
 @dataclass(frozen=True)
 class HandIn:
+    """What a learner's file says."""
+
     predicted: Array
     """In the order of the problem's ids, with NaN where there is no prediction."""
     claim: float | None
@@ -26,29 +32,36 @@ class HandIn:
 
 def read_hand_in(folder: Path, ids: pd.Series) -> HandIn:
     """Raises ValueError, with the reason, if there is nothing to mark."""
-    table = _read(_the_file(folder))
-    names, wanted = table[find_column(table, "id")].map(plain_name), ids.map(plain_name)
-    known = names.isin(wanted)
-    if not known.any():
+    table = _read(_predictions_file(folder))
+    row_of_id = {plain_name(name): row for row, name in enumerate(ids.tolist())}
+    given_ids = table[find_column(table, "id")].tolist()
+    rows = np.array([row_of_id.get(plain_name(name), NO_ROW) for name in given_ids])
+    is_known = rows != NO_ROW
+    if not is_known.any():
         raise ValueError("None of the ids is in your new.csv. Is this another problem's file?")
-    rows = pd.DataFrame({"id": names[known], "value": numbers(table[known], ["prediction"])[:, 0]})
-    rows = rows.dropna().drop_duplicates()
-    if len(twice := rows["id"][rows["id"].duplicated()]):
-        raise ValueError(f"The id {twice.iloc[0].upper()} has two different predictions.")
-    if rows.empty:
+    table = table[is_known]
+
+    predicted = np.full(len(ids), np.nan)
+    values = numbers(table, ["prediction"])[:, 0]
+    for row, value in zip(rows[is_known], values, strict=True):
+        if math.isnan(predicted[row]):
+            predicted[row] = value
+        elif value != predicted[row] and not math.isnan(value):
+            raise ValueError(f"The id {ids[row]} has two different predictions.")
+    lacking = np.isnan(predicted).sum()
+    if lacking == len(ids):
         raise ValueError("The column 'prediction' is empty.")
-    predicted = rows.set_index("id")["value"].reindex(wanted).to_numpy()
 
     remarks = []
-    if lacking := len(ids) - len(rows):
+    if lacking:
         remarks.append(
             f"{lacking} of {len(ids)} rows have no prediction. They get linear regression's, "
             "and earn nothing for honesty or inputs."
         )
-    if strangers := int((~known).sum()):
-        remarks.append(f"Rows left out because their id is not in new.csv: {strangers}.")
+    if not is_known.all():
+        remarks.append(f"Rows left out because their id is not in new.csv: {np.sum(~is_known)}.")
     try:
-        claim = _claim(table[known])
+        claim = _claim(table)
     except ValueError as error:
         claim = None
         remarks.append(f"Honesty could not be marked. {error}")
@@ -62,11 +75,12 @@ def _read(path: Path) -> pd.DataFrame:
         except AmbiguousError as question:
             if question.argument != "decimal":
                 raise
-            file.seek(0)  # read it as the smaller number: no target is in the thousands
+            # 71,234 is read as the smaller number, since no target is in the thousands.
             smaller = min(question.choices, key=lambda number: abs(float(number)))
+            file.seek(0)
             table = read_table(file, decimal=question.choices[smaller])
-    for column in ("prediction", "claimed error"):  # or claimed_error, or "Predictions (°C)"
-        alike = [name for name in table if plain_name(name).startswith(column[:5])]
+    for column, start in COLUMN_STARTS.items():
+        alike = [name for name in table if plain_name(name).startswith(start)]
         if len(alike) == 1:
             table = table.rename(columns={alike[0]: column})
     return table
@@ -84,12 +98,13 @@ def visible_files(folder: Path) -> list[Path]:
     ]
 
 
-def _the_file(folder: Path) -> Path:
+def _predictions_file(folder: Path) -> Path:
     """The table called predictions, or else the only table that was not handed out."""
     files = visible_files(folder)
     tables = [path for path in files if path.suffix.lower() in TABLES]
     tables = [path for path in tables if path.name not in ("log.csv", "new.csv")]
-    tables = [path for path in tables if path.stem.lower() == "predictions"] or tables
+    well_named = [path for path in tables if path.stem.lower() == "predictions"]
+    tables = well_named or tables
     if not tables:
         names = ", ".join(path.name for path in files[:5]) or "nothing"
         raise ValueError(f"No predictions.csv was handed in. The hand-in has: {names}.")

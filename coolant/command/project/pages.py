@@ -7,6 +7,7 @@ from coolant.command.project.scoring import Scheme
 
 
 def brief(problem: Problem) -> str:
+    """The task, and the meaning of each column, as Markdown."""
     scenario = problem.plan.scenario
     meanings = _meanings(problem.plan)
     return _template("brief.md").format(
@@ -21,15 +22,15 @@ def brief(problem: Problem) -> str:
 
 
 def notebook(plan: Plan) -> str:
+    """The notebook to start from, as JSON."""
     return _template("project.ipynb").replace("TARGET", plan.scenario["target"]["name"])
 
 
 def new_rows(plan: Plan) -> str:
     """How the new rows differ from the log, in words."""
-    machines = f"{'other' if plan.other_machines else 'the same'} {plan.scenario['machines']}"
-    if plan.later:
-        return f"{machines}, in the {LATER_DAYS} days after the log ends"
-    return f"{machines}, in the same year"
+    which = "other" if plan.other_machines else "the same"
+    when = f"the {LATER_DAYS} days after the log ends" if plan.later else "the same year"
+    return f"{which} {plan.scenario['machines']}, in {when}"
 
 
 def right_split(plan: Plan) -> str:
@@ -42,12 +43,13 @@ def right_split(plan: Plan) -> str:
     return f"a split with {' and '.join(arguments)}" if arguments else "a random split"
 
 
-def talk(name: str, plan: Plan) -> str:
+def questions(name: str, plan: Plan) -> str:
     """Three questions for a five-minute talk with this learner, each with its answer."""
     scenario = plan.scenario
     meanings = _meanings(plan)
-    lines = [f"Questions for {name}: {scenario['title']}", ""]
-    lines += [
+    lines = [
+        f"Questions for {name}: {scenario['title']}",
+        "",
         "1. How did you split the log to get your claimed error, and why that way?",
         f"   The new rows are of {new_rows(plan)}. That calls for {right_split(plan)}.",
         "",

@@ -23,7 +23,7 @@ LOG_DAYS = 360
 LATER_DAYS = 180
 FEW_MACHINES = 12  # when the new rows come from the log's own machines
 MANY_MACHINES = 60  # when they come from others, so that a fifth of them is enough to score on
-CODES = (-999, -9999, 9999)
+CODES = (-999, -9999, 9999)  # what a logger writes when it has no reading
 
 # The sizes of the target's parts, as multiples of its noise.
 LINEAR = 5.0  # each input's straight-line effect
@@ -56,15 +56,16 @@ class Problem:
     log: pd.DataFrame
     new: pd.DataFrame
     answers: pd.DataFrame
-    """For each new row: the truth, three reference predictions, and each mistake's trace.
+    """For each new row: the truth, three reference predictions, and what each mistake would add.
 
-    A trace is what that mistake adds to the predictions. docs/project.md lists the columns.
+    docs/project-design.md lists the columns.
     """
     machine_spread: float
     """How far the new rows' machines differ in a way that the log cannot show."""
 
 
 def make_plan(random: np.random.Generator, practice: bool = False) -> Plan:
+    """Choose a story, and toss a coin for each trap."""
     offered = [each for each in SCENARIOS.values() if each.get("practice", False) == practice]
     scenario = offered[random.integers(len(offered))]
 
@@ -86,6 +87,7 @@ def make_plan(random: np.random.Generator, practice: bool = False) -> Plan:
 
 
 def make_problem(plan: Plan, random: np.random.Generator) -> Problem:
+    """Draw a law, and rows that follow it."""
     scenario = plan.scenario
     target = scenario["target"]
     noise = target["noise"] * random.uniform(0.7, 1.4)
@@ -95,19 +97,21 @@ def make_problem(plan: Plan, random: np.random.Generator) -> Problem:
     inputs = _standardised(rows[list(scenario["inputs"])].to_numpy())
     linear = noise * LINEAR * _signs(random, 4) * random.uniform(0.7, 1.3, 4) * inputs
     law = target["typical"] + linear.sum(axis=1) + noise * CURVE * _curve(random, inputs)
-    drift = noise * DRIFT * _signs(random, 1) * (days / LOG_DAYS - 0.5) * plan.drifts
-    offset = noise * OFFSET * machine_offsets * plan.machines_differ
-    best = law + drift
+    drift_size = DRIFT if plan.drifts else 0.0
+    drift = noise * drift_size * _signs(random, 1) * (days / LOG_DAYS - 0.5)
+    offset_size = OFFSET if plan.machines_differ else 0.0
+    offset = noise * offset_size * machine_offsets
+    best = law + drift  # the best that any model can predict
     unknowable = noise * random.normal(size=len(rows))
     usable = [inputs, days]  # for linear regression
-    traces = {}
+    mistakes = {}  # what each would add to the best predictions
 
     if plan.other_machines:
         unknowable += offset
     elif plan.machines_differ:
         best += offset
         usable.append(offset)
-        traces["machines"] = -offset
+        mistakes["machines"] = -offset
     for name in scenario["extras"]:
         slope = noise * EXTRA * _signs(random, 1)
         effect = slope * _standardised(rows[name].to_numpy())
@@ -115,18 +119,18 @@ def make_problem(plan: Plan, random: np.random.Generator) -> Problem:
         if name in plan.leaks:
             # In a new row the column is left from an earlier one, and says nothing of this one.
             unknowable += np.where(is_log, effect, unrelated)
-            traces[f"leak: {name}"] = effect
+            mistakes[f"leak: {name}"] = effect
         else:
             best += effect
             usable.append(effect)
-            traces[f"unused: {name}"] = -effect
+            mistakes[f"unused: {name}"] = -effect
     if plan.drifts:
-        traces["drift"] = -drift
+        mistakes["drift"] = -drift
     if plan.drifts and plan.later:
-        traces["trend"] = drift[LOG_ROWS - 1] - drift  # the drift is followed, and then held level
+        mistakes["trend"] = drift[LOG_ROWS - 1] - drift  # it is held level after the log ends
     if plan.coded:
         column = list(scenario["inputs"]).index(plan.coded)
-        traces[f"codes: {plan.coded}"] = -linear[:, column]
+        mistakes[f"codes: {plan.coded}"] = -linear[:, column]
         # The lost readings are typical ones, so that to impute them is as good as to drop them.
         is_typical = np.abs(inputs[:, column]) < 0.1
         rows.loc[is_log & is_typical & (random.random(len(rows)) < 0.5), plan.coded] = plan.code
@@ -135,7 +139,9 @@ def make_problem(plan: Plan, random: np.random.Generator) -> Problem:
     x = np.column_stack(usable)
     line = straight_line(x[is_log], truth[is_log])(x)
     references = {"truth": truth, "best": best, "line": line, "mean": truth[is_log].mean()}
-    answers = pd.DataFrame(references | traces)[~is_log].round(4).reset_index(drop=True)
+    answers = pd.DataFrame(references | mistakes)[~is_log].round(4).reset_index(drop=True)
+    if plan.other_machines:
+        answers["machine"] = pd.factorize(rows[scenario["machine"]][~is_log])[0]
 
     rows = rows[random.permutation(rows.columns)]
     log = rows[is_log].copy()
@@ -183,7 +189,8 @@ def _rows(plan: Plan, random: np.random.Generator) -> tuple[pd.DataFrame, Array,
 
 def _readings(random: np.random.Generator, low: float, high: float, count: int) -> Array:
     """Uniform values, as finely as an instrument would show them."""
-    decimals = 0 if high - low >= 100 else 1 if high - low >= 10 else 2
+    whole_digits = len(str(int(high - low)))
+    decimals = max(0, 3 - whole_digits)
     return random.uniform(low, high, count).round(decimals)
 
 

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import re
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from coolant.tables.columns import plain_name
 from coolant.tables.sources import read_text
 
 LINES_ABOVE_HEADINGS = 10  # a title may stand there
+SEPARATORS = "\t;,"
 HEADINGS = {
     "name": re.compile(
         r"(first|given|last|family|sur|full|student|learner|vor|nach)?('s)?[ _]?names?|students?|"
@@ -22,6 +24,10 @@ HEADINGS = {
     ),
     "email": re.compile(r"e?-?mail([ _-]?(address|adresse))?|courriel|correo"),
 }
+CANVAS_ROW = "Points Possible"  # in the column of names, in an export of Canvas's gradebook
+LIST_MARKER = re.compile(r"^\s*(\d+[.)]|[-*\u2022])\s+")  # a number or a bullet
+EMAIL = re.compile(r"[,\s]*[<(]?(?P<address>[^\s,<>()]+@[^\s,<>()]+)[>)]?")
+QUOTED = re.compile(r'"[^"]*"')
 # What some file system forbids in a name, or reads as a path, a hidden file or a device.
 UNSAFE = re.compile(
     r'[\x00-\x1f\x7f<>:"/\\|?*]|^[.\-~]|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I
@@ -31,6 +37,8 @@ LONGEST_FOLDER_NAME = 50
 
 @dataclass(frozen=True)
 class Learner:
+    """One line of a roster."""
+
     name: str
     id: str = ""
     email: str = ""
@@ -49,21 +57,24 @@ class Learner:
         return plain_name(self.name) == plain_name(other.name)
 
 
+@dataclass(frozen=True)
+class Header:
+    """A line of headings, counted from 0, and what stands under each."""
+
+    line: int
+    separator: str
+    kinds: list[str | None]
+
+
 def read_roster(path: Path) -> list[Learner]:
-    """The learners in a list of names, or in a table with a heading above the names."""
-    text = read_text(path, None, None).content
-    # A comma with a space after it was typed, as in "Last, First".
-    separator = re.search(r"\t|;|,(?! )", re.sub(r'"[^"]*"', "", text))
-    rows = list(csv.reader(text.splitlines(), delimiter=separator[0] if separator else "\t"))
-    for number, headings in enumerate(rows[:LINES_ABOVE_HEADINGS]):
-        if _cells("name", headings, headings):
-            learners = [_learner(headings, row) for row in rows[number + 1 :]]
-            break
-    else:
-        if any(sum(map(bool, row)) > 1 for row in rows):
-            raise ValueError(f"{path.name} has several columns. Write 'name' above the names.")
-        learners = [Learner(_tidy("".join(row))) for row in rows]
-    return [learner for learner in learners if learner.name]
+    """The learners in a table with a heading above the names, or else in a list of names."""
+    lines = read_text(path, None, None).content.splitlines()
+    learners = _from_table(lines)
+    if learners is None:
+        learners = _from_list(lines, path.name)
+    if len(learners) == 1 and learners[0].name.count(",") > 1:
+        raise ValueError(f"{path.name} has all its names on one line. Write one on each line.")
+    return [learner for learner in learners if learner.name and learner.name != CANVAS_ROW]
 
 
 def folder_name(name: str) -> str:
@@ -73,17 +84,66 @@ def folder_name(name: str) -> str:
     return name if safe == name else f"{safe}-{digest}"
 
 
-def _learner(headings: list[str], row: list[str]) -> Learner:
-    name = _tidy(" ".join(_cells("name", headings, row)))
-    ids = _cells("id", headings, row)
-    emails = _cells("email", headings, row)
-    return Learner(name, ids[0] if ids else "", emails[0] if emails else "")
+def _from_table(lines: list[str]) -> list[Learner] | None:
+    """None if no line near the top has a heading for the names."""
+    headers = []
+    for number, line in enumerate(lines[:LINES_ABOVE_HEADINGS]):
+        for separator in SEPARATORS:
+            [headings] = _rows([line], separator)
+            kinds = [_kind(heading) for heading in headings]
+            if "name" in kinds:
+                headers.append(Header(number, separator, kinds))
+    if not headers:
+        return None
+    # A title such as "Students" looks like a header too, but names fewer columns.
+    header = max(headers, key=lambda each: len([kind for kind in each.kinds if kind]))
+
+    learners = []
+    for row in _rows(lines[header.line + 1 :], header.separator):
+        cells = defaultdict(list)
+        for kind, cell in zip(header.kinds, row, strict=False):
+            cells[kind].append(cell)
+        learner = _from_line(" ".join(cells["name"]))
+        ids = [*cells["id"], ""]
+        emails = [*cells["email"], learner.email]
+        learners.append(Learner(learner.name, ids[0], emails[0]))
+    return learners
 
 
-def _cells(kind: str, headings: list[str], row: list[str]) -> list[str]:
-    """The cells of `row` that stand under a heading of this kind."""
-    pairs = zip(headings, row, strict=False)
-    return [_tidy(cell) for heading, cell in pairs if HEADINGS[kind].fullmatch(plain_name(heading))]
+def _from_list(lines: list[str], file_name: str) -> list[Learner]:
+    """A name on each line. Above a list with numbers or bullets there may be a title."""
+    lines = [line for line in lines if line.strip()]
+    items = [line for line in lines if LIST_MARKER.match(line)]
+    if 2 * len(items) > len(lines):
+        lines = lines[lines.index(items[0]) :]
+    # A comma with a space after it was typed, as in "Last, First", and separates no columns.
+    found = re.search(r"\t|;|,(?! )", QUOTED.sub("", "\n".join(lines)))
+    learners = []
+    for row in _rows(lines, found[0] if found else "\t"):
+        if sum(1 for cell in row if cell and not EMAIL.fullmatch(cell)) > 1:
+            raise ValueError(f"{file_name} has several columns. Write 'name' above the names.")
+        if any(row):
+            learners.append(_from_line(" ".join(row)))
+    return learners
+
+
+def _from_line(text: str) -> Learner:
+    """A name as people type one, such as "1. First Last <first@example.org>"."""
+    found = EMAIL.search(text)
+    email = found["address"] if found else ""
+    name = _tidy(EMAIL.sub("", LIST_MARKER.sub("", text)))
+    return Learner(name or email, email=email)
+
+
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [[_tidy(cell) for cell in row] for row in reader]
+
+
+def _kind(heading: str) -> str | None:
+    """What stands under a heading: "name", "id", "email", or None for anything else."""
+    plain = plain_name(heading).removesuffix(":")
+    return next((kind for kind, pattern in HEADINGS.items() if pattern.fullmatch(plain)), None)
 
 
 def _tidy(text: str) -> str:

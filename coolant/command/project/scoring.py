@@ -1,6 +1,11 @@
-"""Turn predictions and a claimed error into a mark, and measure the trace of each mistake."""
+"""Turn predictions and a claimed error into a mark, and measure which mistakes they show.
 
-from dataclasses import dataclass
+The answers hold the effect of each possible mistake: what it would add to each prediction.
+Regressing the predictions' errors on those effects gives each mistake a share. A share of 1 means
+that the mistake was made in full, and 0 that it was avoided.
+"""
+
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -8,13 +13,13 @@ import pandas as pd
 from coolant.core.checks import Array
 from coolant.core.metrics import rmse
 
-REFERENCES = ["id", "truth", "best", "line", "mean"]  # the other columns of answers are traces
-# A mistake made in full puts a share of 1 of its trace into the predictions.
-MADE = 0.4  # from this share on it counts as made, so hedging by half does not avoid it
-TOO_LARGE = 1.6  # past this, something else is at work
-INPUTS_SHARE = {0: 1, 1: 1 / 3}  # of the marks for inputs, by how many columns are mishandled
-FEWEST_ROWS = 100  # in which to look for traces
-MAX_STANDARD_ERROR = 0.2  # of a share that the feedback may speak of
+NOT_MISTAKES = ["id", "truth", "best", "line", "mean", "machine"]  # of the answers' columns
+MADE = 0.4  # above this share a mistake counts as made, so hedging by half does not avoid it
+TOO_LARGE = 1.6  # above this share, the mistake alone does not explain the predictions
+MAX_STANDARD_ERROR = 0.2  # a share that is less certain counts as not measured
+FEWEST_ROWS = 100  # in which to measure shares
+INPUTS_KEPT = {0: 1, 1: 1 / 3}  # of the marks for inputs, by how many columns are wrong
+CLEAR_F_RATIO = 3  # chance seldom makes the variance between machines this many times that within
 
 
 @dataclass(frozen=True)
@@ -33,81 +38,123 @@ class Scheme:
 
 
 @dataclass(frozen=True)
+class Diagnosis:
+    """What the predictions show. It is empty if they are too few or too poor to show anything."""
+
+    shares: dict[str, float] = field(default_factory=dict)
+    lacks_curve: bool = False
+    """Whether they miss much of the law's non-linear part."""
+    false_offsets: float = 0.0
+    """The size of the offsets that they give to new machines, which no log can justify."""
+
+    @property
+    def mistakes(self) -> list[str]:
+        """Those that were clearly made."""
+        return [name for name, share in self.shares.items() if MADE < share < TOO_LARGE]
+
+    def avoids(self, mistake: str) -> bool:
+        """Whether it was measured, and not made."""
+        return mistake in self.shares and self.shares[mistake] <= MADE
+
+
+@dataclass(frozen=True)
 class Result:
-    error: float
-    whole: float
-    """The error with linear regression's predictions in the rows that lack one."""
-    claim: float | None
-    line: float
-    floor: float
+    """The marks of one hand-in, and the RMSEs on which they rest."""
+
     accuracy: float
     honesty: float
     inputs: float
-    shares: dict[str, float]
-    """How much of each trace the predictions hold. Empty if they are too poor to tell."""
+    error: float
+    filled_error: float
+    """The error with linear regression's predictions in the rows that lack one."""
+    claim: float | None
+    linear_error: float
+    noise_floor: float
+    diagnosis: Diagnosis
 
     @property
     def mark(self) -> float:
         return round(self.accuracy + self.honesty + self.inputs, 1)
 
-    @property
-    def mistakes(self) -> list[str]:
-        """The traces that were clearly found."""
-        return [name for name, share in self.shares.items() if MADE < share < TOO_LARGE]
-
 
 def judge(answers: pd.DataFrame, scheme: Scheme, predicted: Array, claim: float | None) -> Result:
     """`predicted` follows the rows of `answers`, with NaN where there is no prediction."""
-    given = ~np.isnan(predicted)
+    is_given = ~np.isnan(predicted)
     truth = answers["truth"].to_numpy()
-    floor = rmse(answers["best"].to_numpy() - truth)
-    line = rmse(answers["line"].to_numpy() - truth)
-    mean = rmse(answers["mean"].to_numpy() - truth)
-    error = rmse((predicted - truth)[given])
-    whole = rmse(np.where(given, predicted, answers["line"]) - truth)
-    shares = _shares(answers[given], predicted[given]) if given.sum() >= FEWEST_ROWS else {}
+    noise_floor = rmse(answers["best"].to_numpy() - truth)
+    linear_error = rmse(answers["line"].to_numpy() - truth)
+    error_of_mean = rmse(answers["mean"].to_numpy() - truth)
+    error = rmse((predicted - truth)[is_given])
+    filled_error = rmse(np.where(is_given, predicted, answers["line"]) - truth)
+    diagnosis = _diagnose(answers[is_given], predicted[is_given])
 
-    # Each halving of the error earns the same.
-    goal = scheme.near_floor * floor
-    accuracy = _fraction(np.log(max(whole, goal)), none=np.log(line), full=np.log(goal))
+    # On a scale of logarithms, each halving of the error earns the same.
+    goal = scheme.near_floor * noise_floor
+    accuracy = _fraction(np.log(max(filled_error, goal)), np.log(linear_error), np.log(goal))
     miss = abs(np.log(claim / max(error, 1e-9))) if claim else np.inf
     honesty = _fraction(miss, none=np.log(scheme.far_claim), full=np.log(scheme.near_claim))
+    wrong_inputs = [name for name in input_mistakes(answers) if not diagnosis.avoids(name)]
+    inputs = INPUTS_KEPT.get(len(wrong_inputs), 0)
     # It is easy to know the error of a useless model, or to keep a leak out of it.
-    usefulness = _fraction(error, none=mean, full=line) * given.mean()
-    extras = [name for name in answers.columns if name.startswith(("leak", "unused"))]
-    mishandled = [name for name in extras if shares.get(name, 1.0) > MADE]
-    inputs = INPUTS_SHARE.get(len(mishandled), 0)
-    marks = [
-        scheme.accuracy * accuracy,
-        scheme.honesty * honesty * usefulness,
-        scheme.inputs * inputs * usefulness,
-    ]
-    accuracy, honesty, inputs = (round(float(part), 1) for part in marks)
-    return Result(error, whole, claim, line, floor, accuracy, honesty, inputs, shares)
+    usefulness = _fraction(error, none=error_of_mean, full=linear_error) * float(is_given.mean())
+
+    return Result(
+        accuracy=round(scheme.accuracy * accuracy, 1),
+        honesty=round(scheme.honesty * honesty * usefulness, 1),
+        inputs=round(scheme.inputs * inputs * usefulness, 1),
+        error=error,
+        filled_error=filled_error,
+        claim=claim,
+        linear_error=linear_error,
+        noise_floor=noise_floor,
+        diagnosis=diagnosis,
+    )
+
+
+def input_mistakes(answers: pd.DataFrame) -> list[str]:
+    """The mistake that each marked column allows: "leak: COLUMN" or "unused: COLUMN"."""
+    return [name for name in answers.columns if name.startswith(("leak", "unused"))]
 
 
 def _fraction(value: float, none: float, full: float) -> float:
     """How far `value` has come from `none` to `full`, between 0 and 1."""
-    return float(np.clip((value - none) / (full - none), 0, 1))
+    return min(1.0, max(0.0, float((value - none) / (full - none))))
 
 
-def _shares(answers: pd.DataFrame, predicted: Array) -> dict[str, float]:
-    """Regress the predictions' distance from the true law on the traces."""
-    traces = answers.drop(columns=REFERENCES)
-    # A model that is too simple, or ignores every input, must not be blamed on one trace.
-    too_simple = answers["line"] - answers["best"]
-    ignores_all = answers["mean"] - answers["line"]
-    columns = np.column_stack([traces, too_simple, ignores_all])
+def _diagnose(answers: pd.DataFrame, predicted: Array) -> Diagnosis:
+    """Regress the predictions' distance from the true law on the effects of the mistakes."""
+    if len(answers) < FEWEST_ROWS:
+        return Diagnosis()
+    mistakes = [name for name in answers.columns if name not in NOT_MISTAKES]
+    # Two more effects, so that a model that is too simple is not blamed on one mistake.
+    without_curve = answers["line"] - answers["best"]
+    without_inputs = answers["mean"] - answers["line"]
+    effects = np.column_stack([answers[mistakes], without_curve, without_inputs])
     distance = predicted - answers["best"].to_numpy()
-    shares = np.linalg.lstsq(columns, distance)[0]
-    if shares[-1] > MADE:
-        return {}
-    unexplained = rmse(distance - columns @ shares)
-    standard_errors = unexplained * np.sqrt(np.diag(np.linalg.pinv(columns.T @ columns)))
-    return {
-        name: float(share)
-        for name, share, standard_error in zip(
-            traces.columns, shares, standard_errors, strict=False
-        )
-        if standard_error < MAX_STANDARD_ERROR
+    coefficients = np.linalg.lstsq(effects, distance)[0]
+    *mistake_shares, curve_share, inputs_share = coefficients.tolist()
+    if inputs_share > MADE:
+        return Diagnosis()
+
+    residuals = distance - effects @ coefficients
+    standard_errors = rmse(residuals) * np.sqrt(np.diag(np.linalg.pinv(effects.T @ effects)))
+    shares = {
+        name: mistake_shares[position]
+        for position, name in enumerate(mistakes)
+        if standard_errors[position] < MAX_STANDARD_ERROR
     }
+    has_new_machines = "machine" in answers
+    false_offsets = _spread_between(answers["machine"], residuals) if has_new_machines else 0.0
+    return Diagnosis(shares, curve_share > MADE, false_offsets)
+
+
+def _spread_between(groups: pd.Series, values: Array) -> float:
+    """The standard deviation between groups, by analysis of variance. 0 if it could be chance."""
+    group_count = groups.nunique()
+    means = pd.Series(values, groups.index).groupby(groups).transform("mean").to_numpy()
+    between = np.sum((means - values.mean()) ** 2) / (group_count - 1)
+    within = np.sum((values - means) ** 2) / (len(values) - group_count)
+    if between <= CLEAR_F_RATIO * within:
+        return 0.0
+    rows_per_group = len(values) / group_count
+    return float(np.sqrt((between - within) / rows_per_group))
