@@ -64,6 +64,7 @@ def for_hub(chapter: Path, options: list[str]) -> None:
 def _set_environment() -> None:
     # JupyterLab's terminal should find `coolant` even if its environment was never activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    # Only a setting stops the pop-up that offers news. It is in labconfig/, beside this file.
-    places = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent)]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, places))
+    # Beside this file, labconfig/ stops the offer of news, and labextensions/ has the bookmark.
+    for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
+        places = [os.environ.get(variable), str(Path(__file__).parent)]
+        os.environ[variable] = os.pathsep.join(filter(None, places))

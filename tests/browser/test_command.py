@@ -1,5 +1,6 @@
 """`coolant` on the second day."""
 
+import json
 import os
 import secrets
 import subprocess
@@ -15,26 +16,54 @@ from .server import Server, free_port, private_environment, wait_for
 
 pytestmark = pytest.mark.browser
 
+CHAPTER = "01_data_generator.ipynb"
+PLACE = "coolant_stopped_at"
 
-def test_it_opens_the_chapter_saved_last_and_offers_no_news(browser, tmp_path):
-    port, token, folder = free_port(), secrets.token_hex(), tmp_path / "course"
+
+@pytest.fixture
+def second_day(tmp_path):
+    """The server that `coolant` starts, for a learner who stopped at `make_rows` in chapter 01."""
+    folder = tmp_path / "course"
     hand_out(folder)
-    saved = folder / "02_split_then_scale.ipynb"
-    saved.write_bytes(saved.read_bytes() + b"\n")
-    environment = os.environ | private_environment(tmp_path) | {"JUPYTER_TOKEN": token}
+    notebook = json.loads((folder / CHAPTER).read_bytes())
+    notebook["metadata"][PLACE] = cell_with("def make_rows", notebook)["id"]
+    (folder / CHAPTER).write_text(json.dumps(notebook))
+
+    port = free_port()
+    server = Server(f"http://127.0.0.1:{port}", secrets.token_hex(), folder, "lab")
+    environment = os.environ | private_environment(tmp_path) | {"JUPYTER_TOKEN": server.token}
     next(tmp_path.rglob("notification.jupyterlab-settings")).unlink()  # as for a new learner
     command = [sys.executable, "-m", "coolant", "start", folder, "--no-browser", f"--port={port}"]
-    server = Server(f"http://127.0.0.1:{port}", token, folder, "lab")
+    command.append("--ServerApp.jpserver_extensions=jupyter_lsp=False")  # it slows the start
     with (tmp_path / "log").open("wb") as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
         wait_for(server, process, tmp_path / "log")
-        page = new_page(browser)
-        page.goto(f"{server.base}/?token={token}")
-        expect(page.get_by_role("heading", name="Split, then scale").first).to_be_visible()
-        Notebook(page).wait_for_kernel()
-        expect(page.get_by_text("Jupyter news")).to_have_count(0)
-        page.close()
+        yield server
     finally:
         process.terminate()
         process.wait()
+
+
+def cell_with(code, notebook):
+    return next(cell for cell in notebook["cells"] if code in "".join(cell["source"]))
+
+
+def test_it_opens_where_the_learner_stopped_and_run_all_does_not_move_that(browser, second_day):
+    page = new_page(browser)
+    page.goto(f"{second_day.base}/?token={second_day.token}")
+    nb = Notebook(page).wait_for_kernel()
+    marked = page.locator(".coolant-bookmark.jp-mod-active")
+    expect(marked).to_contain_text("def make_rows")
+    expect(marked).to_be_in_viewport()
+    assert "You stopped here" in marked.evaluate("e => getComputedStyle(e, '::before').content")
+    expect(page.get_by_text("Jupyter news")).to_have_count(0)
+
+    nb.cells.nth(nb.index_of("def outlet_temperature")).locator(".cm-content").first.click()
+    page.locator(".lm-MenuBar-itemLabel:text-is('Run')").click()
+    page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
+    expect(page.locator(".jp-Notebook .jp-Cell").last).to_contain_class("jp-mod-active")
+    nb.save()
+    page.close()
+    saved = json.loads((second_day.root / CHAPTER).read_bytes())
+    assert saved["metadata"][PLACE] == cell_with("def outlet_temperature", saved)["id"]
