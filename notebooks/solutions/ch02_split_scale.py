@@ -1,4 +1,4 @@
-"""Chapter 02: shuffle, cut, scale, and find a leak."""
+"""Chapter 02: cut, scale, find a leak, and shuffle."""
 
 from typing import Any
 
@@ -8,60 +8,6 @@ from coolant.cooling import readings
 from coolant.core.checks import Array, Indices
 from coolant.core.random_numbers import Mulberry32
 from coolant.exercises.declare import exercise
-
-
-@exercise(
-    cases=lambda: [
-        (4, np.array([0.3, 0.9, 0.1])),
-        (6, np.array([0.95, 0.5, 0.7, 0.1, 0.6])),
-        (240, Mulberry32(1701).draw(239)),
-    ],
-    returns=["the order"],
-    hints=[
-        "Start from `order = np.arange(count)`. `range(count - 1, 0, -1)` counts down to 1.",
-        "`zip(range(count - 1, 0, -1), draws)` gives each place `i` its own draw `u`.",
-        "The partner is `j = int(u * (i + 1))`. Swap in one line: `a, b = b, a`.",
-    ],
-)
-def shuffled_order(count: int, draws: Array) -> Indices:
-    order = np.arange(count)
-    for i, u in zip(range(count - 1, 0, -1), draws, strict=True):
-        j = int(u * (i + 1))
-        order[i], order[j] = order[j], order[i]
-    return order
-
-
-shuffled_order.mistakes_from("""
-    (i + 1) -> i
-        You multiplied u by i, not by i + 1. Then j is never i, so no row can stay in its place and
-        most orders can never come up.
-    (i + 1) -> count
-        You chose j among all the places. Choose among places 0 to i only: the later ones are
-        settled, and disturbing them makes some orders more likely than others.
-    range(count - 1, 0, -1) -> range(1, count)
-        You walked up from place 1. That is a fair shuffle too, but another one. To get the same
-        split as ours, start at the last place and walk down.
-    0, -1), draws, strict=True -> 1, -1), draws
-        Your loop stops at place 2. `range` leaves out its end, so to reach 1 write
-        `range(count - 1, 0, -1)`.
-    draws, strict=True -> draws[:1]
-        Only the first swap is made. Is `return` indented inside the loop?
-    0, -1), draws, strict=True -> 0), draws
-        Nothing was swapped. To count down, `range` needs a step: `range(count - 1, 0, -1)`.
-    u * -> draws[0] *
-        Every swap uses the first draw. Each place needs the next one.
-    (i + 1) -> i + 1
-        Brackets are missing: `u * i + 1` adds 1 after it multiplies. Write `u * (i + 1)`.
-    u * -> draws[i] *
-        You ask for one draw too many. The first swap, at the last place, takes `draws[0]`, and
-        there is no swap at place 0.
-    u * -> draws[i - 1] *
-        You took the draws from the end, as `draws[i - 1]`. The first draw belongs to the first
-        swap, which is the one at the last place.
-    order[i], order[j] = order[j], order[i] -> order[i] = order[j]
-        Your swap takes two steps, and the first overwrites the value that the second needs. Some
-        rows now appear twice. Swap at once: `order[i], order[j] = order[j], order[i]`.
-""")
 
 
 @exercise(
@@ -216,4 +162,58 @@ four_inputs.mistakes_from("""
         The leak is gone, but that is the rise in °C. The heat per kilogram, in kJ/kg, has no 4.18.
     , heat_per_kg] -> ]
         Dropping the input does end the leak. But it can be computed from Q and m alone, so keep it.
+""")
+
+
+@exercise(
+    cases=lambda: [
+        (4, np.array([0.3, 0.9, 0.1])),
+        (6, np.array([0.95, 0.5, 0.7, 0.1, 0.6])),
+        (240, Mulberry32(1701).draw(239)),
+    ],
+    returns=["the order"],
+    hints=[
+        "Start from `order = np.arange(count)`. `range(count - 1, 0, -1)` counts down to 1.",
+        "`zip(range(count - 1, 0, -1), draws)` gives each place `i` its own draw `u`.",
+        "The partner is `j = int(u * (i + 1))`. Swap in one line: `a, b = b, a`.",
+    ],
+)
+def shuffled_order(count: int, draws: Array) -> Indices:
+    order = np.arange(count)
+    for i, u in zip(range(count - 1, 0, -1), draws, strict=True):
+        j = int(u * (i + 1))
+        order[i], order[j] = order[j], order[i]
+    return order
+
+
+shuffled_order.mistakes_from("""
+    (i + 1) -> i
+        You multiplied u by i, not by i + 1. Then j is never i, so no row can stay in its place and
+        most orders can never come up.
+    (i + 1) -> count
+        You chose j among all the places. Choose among places 0 to i only: the later ones are
+        settled, and disturbing them makes some orders more likely than others.
+    range(count - 1, 0, -1) -> range(1, count)
+        You walked up from place 1. That is a fair shuffle too, but another one. To get the same
+        split as ours, start at the last place and walk down.
+    0, -1), draws, strict=True -> 1, -1), draws
+        Your loop stops at place 2. `range` leaves out its end, so to reach 1 write
+        `range(count - 1, 0, -1)`.
+    draws, strict=True -> draws[:1]
+        Only the first swap is made. Is `return` indented inside the loop?
+    0, -1), draws, strict=True -> 0), draws
+        Nothing was swapped. To count down, `range` needs a step: `range(count - 1, 0, -1)`.
+    u * -> draws[0] *
+        Every swap uses the first draw. Each place needs the next one.
+    (i + 1) -> i + 1
+        Brackets are missing: `u * i + 1` adds 1 after it multiplies. Write `u * (i + 1)`.
+    u * -> draws[i] *
+        You ask for one draw too many. The first swap, at the last place, takes `draws[0]`, and
+        there is no swap at place 0.
+    u * -> draws[i - 1] *
+        You took the draws from the end, as `draws[i - 1]`. The first draw belongs to the first
+        swap, which is the one at the last place.
+    order[i], order[j] = order[j], order[i] -> order[i] = order[j]
+        Your swap takes two steps, and the first overwrites the value that the second needs. Some
+        rows now appear twice. Swap at once: `order[i], order[j] = order[j], order[i]`.
 """)
