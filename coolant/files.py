@@ -24,6 +24,13 @@ def as_path(path: FilePath) -> Path:
     return Path(path).expanduser()
 
 
+def describe(error: Exception) -> str:
+    """An error's message. For an error of the system: the file and the cause, with no number."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 def free_path(path: FilePath, *endings: str, joint: str = "-", first: int = 2) -> Path:
     """`path` if no file is there, or else `name-2`, `name-3` and so on. Makes its folder.
 
@@ -46,11 +53,11 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
         raise ValueError(f"Cannot write {str(path)!r}: give a file name in a folder that exists.")
     draft = target.with_name(f".coolant-{uuid.uuid4().hex}.part")
     try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
         with changing(target):
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
             draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

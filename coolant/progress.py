@@ -19,6 +19,7 @@ from coolant.files import replacing
 
 FOLDER = ".coolant-progress"
 INSTALL = Path(__file__).resolve().parent
+# The notes that a download from the site may bring, by their names.
 PORTABLE = re.compile(r"look-[0-9a-f]{16}-[0-9a-f]{32}|kept-(lab|choice)")
 
 course = Path.cwd()
@@ -29,9 +30,9 @@ _unsaved_looks: list[str] = []  # where nothing can be written, they last as lon
 
 def save_pass(exercise: str, folder: Path | None = None) -> bool:
     """Note a pass. Return False if the folder cannot keep it."""
-    return has_passed(exercise, folder) or _write(
-        exercise, "progress", {"exercise": exercise, "passed": True}, folder
-    )
+    if has_passed(exercise, folder):
+        return True
+    return _write(exercise, "progress", {"exercise": exercise, "passed": True}, folder)
 
 
 def has_passed(exercise: str, folder: Path | None = None) -> bool:
@@ -50,7 +51,8 @@ def count_look(test_targets: ArrayLike) -> int:
 def looks(test_targets: ArrayLike) -> int:
     """How often the test rows that have these targets were looked at."""
     rows = rows_key(test_targets)
-    return len([*(course / FOLDER).glob(f"look-{rows}-*.json")]) + _unsaved_looks.count(rows)
+    saved = list((course / FOLDER).glob(f"look-{rows}-*.json"))
+    return len(saved) + _unsaved_looks.count(rows)
 
 
 def rows_key(targets: ArrayLike) -> str:

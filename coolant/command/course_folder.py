@@ -1,30 +1,38 @@
 """A learner's own copy of the notebooks. Nothing that they wrote is ever overwritten."""
 
-import hashlib
-import json
 import os
 import subprocess
 from pathlib import Path
-from typing import Any
 
 from coolant.cells import without_checks
 from coolant.command import course_record, merge
 from coolant.command.course_record import CourseRecord
-from coolant.files import NOTEBOOKS, free_path, replacing
+from coolant.command.notebook_file import (
+    chapter_key,
+    file_hash,
+    keep_a_copy,
+    read,
+    write,
+    write_edited,
+)
+from coolant.command.published import PAST, Published
+from coolant.files import NOTEBOOKS, describe
 
 DEFAULT = "coolant-course"
-# Each release's cells and the retired exercises. A folder made by git has no record of its own.
-PAST = json.loads(Path(__file__).with_name("editions.json").read_bytes())
 IF_IT_FAILS = (
-    "Your own code is as you wrote it, and an error in it does not stop Run All. If an import "
-    "fails or a name is not defined, compare this chapter's first code cell with your old file's: "
-    "that shows how the name is imported now."
+    "Your own code is as you wrote it. If a cell of yours raises an error, Run All goes on to the "
+    "next cell. If an import fails or a name is not defined, look in your old file for the cell "
+    "that made that name, and compare it with this chapter."
 )
 
 
 def originals() -> list[Path]:
     """The chapters as published."""
     return sorted(NOTEBOOKS.glob("*.ipynb"))
+
+
+def _original_of(theirs: Path) -> Path:
+    return originals()[0].with_name(theirs.name)
 
 
 def is_course(folder: Path) -> bool:
@@ -52,27 +60,34 @@ def hand_out(folder: Path) -> list[str]:
     except (OSError, ValueError) as error:
         if not is_course(folder):
             raise
-        why = getattr(error, "strerror", error)
-        messages.append(f"Cannot write there ({why}), so some notebooks may be out of date.")
+        messages.append(f"Some notebooks may be out of date. {describe(error)}")
     return [f"Your course folder is {folder}", *(messages or ["Every notebook is up to date."])]
 
 
 def stopped_in(folder: Path) -> Path:
     """The chapter that the learner saved last, or else the first."""
     record = CourseRecord.read(folder)
-    saved = []
-    for original in originals():
-        theirs = folder / original.name
-        unsaved = (_hash(original), record.notebooks.get(theirs.name), record.seen.get(theirs.name))
-        if theirs.is_file() and _hash(theirs) not in unsaved:
-            saved.append(theirs)
-    return max(saved, key=lambda path: path.stat().st_mtime, default=folder / record.stopped_in)
+    chapters = {original.name: folder / original.name for original in originals()}
+    saved = [path for path in chapters.values() if _was_saved(path, record)]
+    if saved:
+        return max(saved, key=lambda path: path.stat().st_mtime)
+    return chapters.get(record.stopped_in, folder / originals()[0].name)
+
+
+def _was_saved(theirs: Path, record: CourseRecord) -> bool:
+    """Whether the learner has saved this chapter since the last start."""
+    if not os.access(theirs, os.R_OK):
+        return False
+    their_hash = file_hash(theirs)
+    if their_hash in (record.seen.get(theirs.name), record.notebooks.get(theirs.name)):
+        return False
+    return their_hash != file_hash(_original_of(theirs))
 
 
 def restore(chapter: str, folder: Path) -> str:
     """Put back one notebook as published. The learner's version gets a new name."""
-    chapters = {_key(path): path for path in originals()}
-    original = chapters.get(_key(Path(chapter)).lower().zfill(2))
+    chapters = {chapter_key(path): path for path in originals()}
+    original = chapters.get(chapter_key(Path(chapter)).lower().zfill(2))
     if original is None:
         raise ValueError(f"There is no chapter {chapter!r}. Choose from: {', '.join(chapters)}.")
     theirs = folder / original.name
@@ -86,156 +101,111 @@ def restore(chapter: str, folder: Path) -> str:
         published = original.read_bytes()
     message = f"Restored {theirs}."
     if theirs.exists() and theirs.read_bytes() != published:
-        message += f" Your version is now {_keep_a_copy(theirs).name}."
-    _write(theirs, published)
+        message += f" Your version is now {keep_a_copy(theirs).name}."
+    write(theirs, published)
     return message
 
 
 def take_in(answers: dict[str, str], folder: Path) -> list[str]:
-    """Put each answer into its exercise. One that finds another there goes below it."""
+    """Put each answer into its exercise. If another answer is there, the new one goes below it."""
     messages = []
-    homes = PAST["retired"] | _homes()
+    published = Published(originals())
+    chapter_of = PAST["retired"] | published.chapter_of
     for name, answer in answers.items():
-        code = without_checks(answer).strip()
-        if name not in homes:
-            messages.append(f"Found no exercise to go to for {name}.")
+        if name not in chapter_of:
+            messages.append(f"Left out your answer to {name}. The course has no such exercise.")
             continue
         try:
-            messages += _take_in_one(name, code, folder / homes[name])
+            messages += _take_in_one(name, answer, folder / chapter_of[name], published)
         except (FileNotFoundError, ValueError) as error:
-            messages.append(f"Left out your answer to {name}. {error}")
+            messages.append(f"Left out your answer to {name}. {describe(error)}")
     return messages
 
 
-def _take_in_one(name: str, code: str, path: Path) -> list[str]:
-    notebook = _read(path)
+def _take_in_one(name: str, answer: str, theirs: Path, published: Published) -> list[str]:
+    notebook = read(theirs)
     cells = notebook["cells"]
+    code = without_checks(answer)
     if any(code in merge.text(cell) for cell in cells):
         return []
     cell = merge.exercises_in(cells).get(name)
-    stub = _stubs(originals()[0].with_name(path.name)).get(name)
+    stub = merge.exercises_in(published.cells(theirs.name)).get(name)
     if cell is None or stub is None:
         cells.append(merge.retired_answer(code))
-        message = f"{path.name} has no exercise {name} now, so your answer is in its last cell."
+        message = f"{theirs.name} has no exercise {name} now, so your answer is in its last cell."
     elif merge.fingerprint(cell) == merge.fingerprint(stub):
         cell.update(merge.answered(cell, name, code))
-        message = f"Your answer to {name} is now in {path.name}."
+        message = f"Your answer to {name} is now in {theirs.name}."
     else:
-        other = merge.note(f"Your other answer:\n\n````python\n{code}\n````")
-        cells.insert(cells.index(cell) + 1, other)
-        message = f"Kept your {name} in {path.name}, with your other answer below it."
-    if notebook.get("nbformat_minor", 0) < 5:  # cells have ids from format 4.5 on
-        for each in cells:
-            each.pop("id", None)
-    _write(path, notebook)
+        cells.insert(cells.index(cell) + 1, merge.quoted("Your other answer:", code))
+        message = f"Kept your {name} in {theirs.name}, with your other answer below it."
+    write_edited(theirs, notebook)
     return [message]
 
 
 def _bring_up_to_date(folder: Path, messages: list[str]) -> None:
     """Each step leaves whole files, in an order from which a second start can go on."""
+    published = Published(originals())
     record = CourseRecord.read(folder)
     record.stopped_in = stopped_in(folder).name
-    missing = [path for path in originals() if not (folder / path.name).exists()]
+    missing = [name for name in published.notebooks if not (folder / name).exists()]
     for original in [*originals(), *originals()[0].parent.glob("*.md")]:  # and the glossary
-        theirs = folder / original.name
-        if not theirs.exists():
-            _write(theirs, original.read_bytes())
-        elif record.notebooks.get(theirs.name) == _hash(theirs) != _hash(original):
-            messages += _replace(theirs, original)
-        if _hash(theirs) == _hash(original):
-            record.notebooks[theirs.name] = _hash(original)
-        if original.suffix == ".ipynb":
-            messages += _upgrade(theirs, original, record)
-            latest = merge.edition_of(_read(original)["cells"])
-            earlier = [each for each in record.editions.get(theirs.name, []) if each != latest]
-            record.editions[theirs.name] = [*earlier, latest]
+        messages += _hand_out_one(folder / original.name, published, record)
     if missing:
-        messages.insert(0, f"Copied {len(missing)} of {len(originals())} notebooks.")
-    _write(folder / course_record.NAME, record.as_json())
+        messages.insert(0, f"Copied {len(missing)} of {len(published.notebooks)} notebooks.")
+    write(folder / course_record.NAME, record.as_json())
     if record.moving:
-        take_in(record.moving, folder)
+        messages += take_in(record.moving, folder)
     record.moving = {}
-    record.seen = {path.name: _hash(folder / path.name) for path in originals()}
-    _write(folder / course_record.NAME, record.as_json())
+    record.seen = {name: file_hash(folder / name) for name in published.notebooks}
+    write(folder / course_record.NAME, record.as_json())
 
 
-def _upgrade(theirs: Path, original: Path, record: CourseRecord) -> list[str]:
-    """If their notebook is of an older edition, rebuild it from the latest, with their work."""
-    if _hash(theirs) == _hash(original):
-        return []
-    try:
-        old = _read(theirs)["cells"]
-    except ValueError as error:
-        return [str(error)]
-    notebook = _read(original)
-    latest = merge.edition_of(notebook["cells"])
-    released = [each[theirs.name] for each in PAST["releases"].values() if theirs.name in each]
-    editions = [latest, *released, *record.editions.get(theirs.name, [])]
-    if not merge.is_outdated(old, editions, latest):
-        return []
-    published = {fingerprint for edition in editions for fingerprint in edition.values()}
-    if not any(merge.is_theirs(cell, published) for cell in old):
-        return _replace(theirs, original)
-
-    kept = _keep_a_copy(theirs)
-    merged = merge.merge(old, notebook["cells"], merge.nearest(old, editions), published, _homes())
-    messages = [f"Updated {theirs.name}, with your work. Your old file is {kept.name}."]
-    messages += [f"- {remark}" for remark in merged.remarks]
-    # On a hub, nobody sees what is printed.
-    merged.cells.insert(1, merge.note("\n".join([*messages, "", IF_IT_FAILS])))
-    record.moving |= merged.moving
-    _write(theirs.with_name(course_record.NAME), record.as_json())
-    _write(theirs, notebook | {"cells": merged.cells})
+def _hand_out_one(theirs: Path, published: Published, record: CourseRecord) -> list[str]:
+    """Copy, replace or upgrade one file, and note it in the record."""
+    name = theirs.name
+    latest = _original_of(theirs).read_bytes()
+    messages = []
+    if not theirs.exists():
+        write(theirs, latest)
+    elif theirs.read_bytes() != latest:
+        if file_hash(theirs) == record.notebooks.get(name):
+            messages = _replace(theirs)
+        elif name in published.notebooks:
+            messages = _upgrade(theirs, published, record)
+    if theirs.read_bytes() == latest:
+        record.notebooks[name] = file_hash(theirs)
+    if name in published.notebooks:
+        record.add_edition(name, merge.edition_of(published.cells(name)))
     return messages
 
 
-def _replace(theirs: Path, original: Path) -> list[str]:
-    _write(theirs, original.read_bytes())
-    return [f"Updated {theirs.name}, in which you had written nothing."]
-
-
-def _keep_a_copy(theirs: Path) -> Path:
-    """Copy a notebook to the next `_old_N` name, unless one of those is such a copy already."""
-    for copy in theirs.parent.glob(f"{theirs.stem}_old_*.ipynb"):
-        if _hash(copy) == _hash(theirs):
-            return copy
-    copy = free_path(theirs, joint="_old_", first=1)
-    _write(copy, theirs.read_bytes())
-    return copy
-
-
-def _homes() -> dict[str, str]:
-    """The file name of each exercise's chapter."""
-    return {name: path.name for path in originals() for name in _stubs(path)}
-
-
-def _stubs(original: Path) -> dict[str, merge.Cell]:
-    return merge.exercises_in(_read(original)["cells"])
-
-
-def _key(path: Path) -> str:
-    """What a learner calls a chapter: 03, or capstone."""
-    return path.stem.split("_")[0]
-
-
-def _hash(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-def _read(path: Path) -> dict[str, Any]:
+def _upgrade(theirs: Path, published: Published, record: CourseRecord) -> list[str]:
+    """If their notebook is of an older edition, rebuild it from the latest, with their work."""
     try:
-        notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            merge.text(cell)  # raises if it has none
-    except (KeyError, TypeError, ValueError):
-        advice = f"For a new one: coolant restore {_key(path)}"
-        raise ValueError(f"Kept your {path.name}, which is damaged. {advice}") from None
-    return notebook
+        old = read(theirs)["cells"]
+    except ValueError as error:
+        return [str(error)]
+    editions = published.editions(theirs.name, record)
+    if not merge.is_outdated(old, editions, latest=editions[0]):
+        return []
+    ours = {fingerprint for edition in editions for fingerprint in edition.values()}
+    if not any(merge.is_theirs(cell, ours) for cell in old):
+        return _replace(theirs)
+
+    kept = keep_a_copy(theirs)
+    new = published.cells(theirs.name)
+    merged = merge.merge(old, new, merge.nearest(old, editions), ours, published.chapter_of)
+    messages = [f"Updated {theirs.name}, with your work. Your old file is {kept.name}."]
+    messages += [f"- {remark}" for remark in merged.remarks]
+    # The notebook says it too, since on a hub nobody sees what is printed.
+    merged.cells.insert(1, merge.note("\n".join([*messages, "", IF_IT_FAILS])))
+    record.moving |= merged.moving
+    write(theirs.with_name(course_record.NAME), record.as_json())
+    write(theirs, published.notebooks[theirs.name] | {"cells": merged.cells})
+    return messages
 
 
-def _write(path: Path, content: bytes | dict[str, Any]) -> None:
-    if isinstance(content, dict):
-        content = json.dumps(content, indent=1).encode()
-    if not path.exists() or path.read_bytes() != content:
-        with replacing(path) as file:
-            file.write(content)
+def _replace(theirs: Path) -> list[str]:
+    write(theirs, _original_of(theirs).read_bytes())
+    return [f"Updated {theirs.name}, in which you had written nothing."]

@@ -1,4 +1,4 @@
-"""What a course folder notes about the notebooks that it was given. See docs/install.md."""
+"""What a course folder notes about the notebooks that it was given. See docs/course-folder.md."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -15,7 +15,8 @@ VERSION = 2
 class CourseRecord:
     """Losing it loses no work: cells that no known edition has then count as the learner's."""
 
-    stopped_in: str = "00_start_here.ipynb"
+    stopped_in: str = ""
+    """The chapter that had been saved last, at the last start."""
     notebooks: dict[str, str] = field(default_factory=dict)
     """Each file's hash as it was handed out."""
     seen: dict[str, str] = field(default_factory=dict)
@@ -31,9 +32,14 @@ class CourseRecord:
         try:
             stored = json.loads((folder / NAME).read_bytes())
             parts = {name: stored.get(name) for name in SHAPES}
-        except (AttributeError, OSError, ValueError):
+        except (AttributeError, OSError, RecursionError, ValueError):
             return cls()
         return cls(**{name: part for name, part in parts.items() if _has_shape(part, SHAPES[name])})
+
+    def add_edition(self, chapter: str, edition: Edition) -> None:
+        """Note `edition` as the latest that the folder has had of this chapter."""
+        earlier = [each for each in self.editions.get(chapter, []) if each != edition]
+        self.editions[chapter] = [*earlier, edition]
 
     def as_json(self) -> dict[str, Any]:
         return {"version": VERSION, **asdict(self)}

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from coolant.command import course_folder, launch
 from coolant.command.project import commands as project
+from coolant.files import describe
 from coolant.version import __version__
 
 Arguments = argparse.Namespace
+OWN_OPTIONS = ("-h", "--help", "--version")  # any other is for JupyterLab
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,27 +20,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):  # a user's folder may have any letters in its name
         sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+    if not words or (words[0].startswith("-") and words[0] not in OWN_OPTIONS):
         words.insert(0, "start")
     parser = _parser()
     if words[0] in ("start", "hub"):
         args, for_jupyter = parser.parse_known_args(launch.join_values(words))
         args.for_jupyter = for_jupyter
-        if stray := [word for word in for_jupyter if not word.startswith("-")]:
+        stray = [word for word in for_jupyter if not word.startswith("-")]
+        if stray:
             parser.error(f"unrecognised arguments: {' '.join(stray)}")
     else:
         args = parser.parse_args(words)
     try:
         return args.run(args) or 0
     except (OSError, ValueError) as error:
-        print(f"coolant: {error}", file=sys.stderr)
+        print(f"coolant: {describe(error)}", file=sys.stderr)
         return 1
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="coolant", description="Open and look after the course.")
     parser.add_argument("--version", action="version", version=f"Coolant {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def add(name: str, run: Callable[[Arguments], int | None]) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
@@ -81,7 +84,8 @@ def _existing_course(named: Path | None) -> Path:
     """The course at or below the folder that was named, or else where one usually is."""
     places = [named] if named else [_usual_folder(), Path.home(), Path.cwd()]
     for place in places:
-        if course := course_folder.course_in(place):
+        course = course_folder.course_in(place)
+        if course:
             return course
     raise ValueError(f"There is no course in {place}. Name the folder with your notebooks.")
 
@@ -134,7 +138,7 @@ def _check(_: Arguments) -> int:
         print(f"{'ok' if passed else 'PROBLEM':8}{sentence}", flush=True)
         if not passed:
             problems += 1
-    print("Mend what is marked PROBLEM, and check again." if problems else "The course is ready.")
+    print("Fix what is marked PROBLEM, and check again." if problems else "The course is ready.")
     return 1 if problems else 0
 
 
@@ -155,5 +159,5 @@ def _hub(args: Arguments) -> None:
     folder = Path.home().resolve() / course_folder.DEFAULT
     if not folder.is_relative_to(launch.hub_root()):
         folder = launch.hub_root() / course_folder.DEFAULT
-    main(["init", str(folder)])  # if that fails, they still need a server to mend it in
+    main(["init", str(folder)])  # if that fails, they still need a server to fix it in
     launch.for_hub(course_folder.stopped_in(folder), args.for_jupyter)

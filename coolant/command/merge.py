@@ -12,8 +12,6 @@ from coolant.cells import checks_in, without_checks
 Cell = dict[str, Any]
 Edition = dict[str, str]  # a chapter as published: the fingerprint of each cell, by its id
 
-NOT_RUN: Cell = {"outputs": [], "execution_count": None}
-
 
 @dataclass
 class Merged:
@@ -40,7 +38,10 @@ def edition_of(cells: list[Cell]) -> Edition:
 
 
 def nearest(cells: list[Cell], editions: list[Edition]) -> Edition:
-    """The edition that a learner's notebook came from. Of equals, the last in the list."""
+    """The edition that a learner's notebook came from: the one with the fewest other cells.
+
+    In a tie, it is the last in the list.
+    """
     theirs = set(map(fingerprint, cells))
     return min(reversed(editions), key=lambda edition: len(theirs ^ set(edition.values())))
 
@@ -69,6 +70,7 @@ def exercises_in(cells: list[Cell]) -> dict[str, Cell]:
 
 def answered(stub: Cell, name: str, code: str) -> Cell:
     """An exercise's cell with the learner's code in place of the function or class to fill in."""
+    # From `def name` or `class name` up to the next line that is not indented.
     definition = rf"(?ms)^(?:def|class) {name}\b.*?(?=^[^\s)]|\Z)"
     before, *rest = re.split(definition, text(stub), maxsplit=1)
     after = "".join(rest)
@@ -80,18 +82,26 @@ def answered(stub: Cell, name: str, code: str) -> Cell:
     if after.strip() in code:
         after = ""
     parts = [part.strip("\n") for part in (before, code, after) if part.strip()]
-    return _may_fail(stub | {"source": "\n\n\n".join(parts)} | NOT_RUN)
+    return with_code(stub, "\n\n\n".join(parts))
+
+
+def with_code(cell: Cell, code: str) -> Cell:
+    """A code cell with the learner's code in place of its own, and no outputs."""
+    return _may_fail(cell | {"source": code, "outputs": [], "execution_count": None})
 
 
 def note(words: str) -> Cell:
     return {"cell_type": "markdown", "id": _new_id(), "metadata": {}, "source": words}
 
 
+def quoted(heading: str, code: str) -> Cell:
+    """A note that keeps some code without running it."""
+    return note(f"{heading}\n\n````python\n{code}\n````")
+
+
 def retired_answer(code: str) -> Cell:
     """An answer to an exercise that the course no longer has, as a cell of the learner's own."""
-    source = without_checks(code).strip()
-    cell = {"cell_type": "code", "id": _new_id(), "metadata": {}, "source": source}
-    return _may_fail(cell | NOT_RUN)
+    return with_code({"cell_type": "code", "id": _new_id(), "metadata": {}}, without_checks(code))
 
 
 def merge(
@@ -99,12 +109,12 @@ def merge(
     new: list[Cell],
     base: Edition,
     published: Container[str],
-    homes: dict[str, str],
+    chapter_of: dict[str, str],
 ) -> Merged:
     """The cells `new`, with the learner's work from `old`, which began as the edition `base`.
 
-    `published` holds the fingerprints of the course's own cells, and `homes` names the chapter
-    of each of today's exercises.
+    `published` holds the fingerprints of the course's own cells, and `chapter_of` names the
+    chapter of each of today's exercises.
     """
     merged = Merged()
     cells = {cell["id"]: cell for cell in new}
@@ -122,15 +132,18 @@ def merge(
             continue
         if name in stubs:
             cells[stubs[name]["id"]] = answered(stubs[name], name, text(cell))
-        elif name in homes:
+        elif name in chapter_of:
             merged.moving[name] = without_checks(text(cell))
-            merged.remarks.append(f"Your answer to {name} moves to {homes[name]}.")
+            merged.remarks.append(f"Your answer to {name} moves to {chapter_of[name]}.")
         elif name:
             retired.append(retired_answer(text(cell)))
-            merged.remarks.append(f"The exercise {name} is retired. Your answer is at the end.")
-        elif key not in base:
+            merged.remarks.append(
+                f"The exercise {name} is retired. Your answer is at the end of the chapter: "
+                "run it before any cell of yours that uses it."
+            )
+        elif key not in base:  # a cell of their own
             added.setdefault(place, []).append(_may_fail(cell | {"id": _new_id()}))
-        elif key in cells and fingerprint(cells[key]) == base[key]:
+        elif key in cells and fingerprint(cells[key]) == base[key]:  # only they changed it
             cells[key] = _may_fail(cell)
         else:
             first_line = text(cell).strip().splitlines()[0].replace("`", "")
@@ -170,9 +183,8 @@ def _may_fail(cell: Cell) -> Cell:
     """The cell, with the tag that lets Run All go on if it raises: it may need an older name."""
     if cell["cell_type"] != "code":
         return cell
-    metadata = cell.get("metadata", {})
-    tags = sorted({*metadata.get("tags", []), "raises-exception"})
-    return cell | {"metadata": metadata | {"tags": tags}}
+    tags = sorted({*cell["metadata"].get("tags", []), "raises-exception"})
+    return cell | {"metadata": cell["metadata"] | {"tags": tags}}
 
 
 def _new_id() -> str:

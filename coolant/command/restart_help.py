@@ -13,9 +13,9 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 ADVICE = (
-    "A cell above makes {name}, but it has not run since Python was started. Your work is safe: "
-    "a notebook keeps its text and outputs, but Python forgets its names. To pick up again, "
-    "choose Run > Run All Above Selected Cell, and then run this cell."
+    "A cell above makes {name}. It has not run since Python was started, or it stopped at an "
+    "error. A notebook keeps its text and outputs, but Python forgets its names when it restarts. "
+    "To pick up again, choose Run > Run All Above Selected Cell, and then run this cell."
 )
 STEPS = {"commands": ["notebook:run-all-above", "notebook:run-cell"]}
 BUTTON = (
@@ -61,5 +61,6 @@ def _names_made_by(source: str) -> list[str]:
     return [symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()]
 
 
-if __name__ == "restart_help" and (shell := get_ipython()):
+shell = get_ipython()
+if shell and __name__ == "restart_help":  # as `kernels.py` runs it
     shell.events.register("post_run_cell", explain)

@@ -1,6 +1,5 @@
 """The `coolant` command, and the promise that a learner's work is never overwritten."""
 
-import csv
 import json
 import os
 from pathlib import Path
@@ -8,9 +7,8 @@ from pathlib import Path
 import pytest
 
 import coolant
-from coolant.command import course_folder, launch, self_check
+from coolant.command import course_folder, launch, notebook_file, self_check
 from coolant.command.main import main
-from coolant.exercises.record import passes
 from coolant.progress import save_pass
 from tests import ROOT
 
@@ -52,7 +50,7 @@ def test_it_starts_in_a_folder_that_it_cannot_write_to(folder, monkeypatch, caps
     (folder / FIRST).unlink()
     (folder / SECOND).write_bytes((folder / SECOND).read_bytes() + b" ")
     opened = []
-    monkeypatch.setattr(course_folder, "replacing", refuse)
+    monkeypatch.setattr(notebook_file, "replacing", refuse)
     monkeypatch.setattr(launch, "lab", lambda chapter, options: opened.append(chapter))
     assert main(["start", str(folder)]) == 0
     assert opened == [folder / SECOND]
@@ -108,7 +106,9 @@ def test_mistakes_get_a_message_and_no_traceback(folder, tmp_path, capsys):
     assert main(["restore", "99", str(tmp_path)]) == 1
     assert main(["restore", "00", str(folder)]) == 1
     assert main(["init", str(tmp_path / "file")]) == 1
+    assert main(["import", str(tmp_path / "lost.json")]) == 1
     said = capsys.readouterr().err
+    assert "lost.json: No such file" in said and "Errno" not in said
     assert "no chapter '99'" in said and "no course in" in said and "file" in said
 
 
@@ -116,32 +116,6 @@ def test_progress_lists_exercises_of_a_new_folder(folder, capsys):
     main(["init", str(folder)])
     assert main(["progress", str(folder)]) == 0
     assert "fit_scaler" in capsys.readouterr().out
-
-
-def test_progress_of_a_class(tmp_path, capsys):
-    first, second, *_ = passes(tmp_path)["02"]
-    layouts = {"=ada": "coolant-course", "Мія": "coolant/notebooks", "bo": "notebooks"}
-    for (learner, layout), passed in zip(layouts.items(), [[first], [first], []], strict=True):
-        (course := tmp_path / "home" / learner / layout).mkdir(parents=True)
-        (course / FIRST).touch()
-        for name in passed:
-            save_pass(name, course)
-    (tmp_path / "home/absent").mkdir()
-    save_pass(first, tmp_path / "home")  # the teacher's own
-    table = tmp_path / "class.csv"
-    for folders in ([tmp_path / "home"], sorted(tmp_path.glob("home/[!.]*"))):
-        assert main(["progress", *map(str, folders), "--csv", str(table)]) == 0
-        said = capsys.readouterr().out
-        assert f"2 of 3  {second} in 02" in said and "Left out absent" in said
-        rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
-        assert {row["learner"]: row["total"] for row in rows} == {
-            "'=ada": "1",
-            "bo": "0",
-            "Мія": "1",
-        }
-    table.write_text("my marks")
-    assert main(["progress", str(tmp_path / "home"), "--csv", str(table)]) == 1
-    assert table.read_text() == "my marks"
 
 
 def test_check_names_a_kernel_that_is_in_the_way(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """A newer edition reaches every chapter, and a learner's work comes along."""
 
 import json
+import os
 import shutil
 import zipfile
 from itertools import count
@@ -11,7 +12,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from coolant.command import course_folder, course_record, merge
+from coolant.command import course_folder, course_record, merge, notebook_file
 from coolant.command.course_folder import hand_out, originals, stopped_in
 from coolant.command.main import main
 from coolant.exercises.record import passes
@@ -189,7 +190,7 @@ def test_exercises_change_places_and_a_kill_at_any_write_loses_nothing(folder, r
     write(folder / SECOND, title="# Two", b=stub("b", "return 2"))
     write(release[0], title="# One", size="H = 6", b=stub("b"), end="# End")
     write(release[1], title="# Two", a=stub("a"))
-    real = course_folder.replacing
+    real = notebook_file.replacing
     for survived in count():
         copy, writes = shutil.copytree(folder, tmp_path / str(survived)), count(survived, -1)
 
@@ -199,7 +200,7 @@ def test_exercises_change_places_and_a_kill_at_any_write_loses_nothing(folder, r
             return real(path)
 
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(course_folder, "replacing", dying)
+            patch.setattr(notebook_file, "replacing", dying)
             try:
                 hand_out(copy)
                 break
@@ -212,21 +213,79 @@ def test_exercises_change_places_and_a_kill_at_any_write_loses_nothing(folder, r
     assert survived >= 8
 
 
-@pytest.mark.parametrize("editions", [3, [3], [[]], [{"a": []}]])
-def test_damaged_editions_in_the_record_stop_no_upgrade(folder, release, editions):
-    (folder / course_record.NAME).write_text(json.dumps({"editions": {FIRST: editions}}))
-    write(folder / FIRST, title="# One", a=stub("a", "return 1"))
-    assert "Cannot" not in "".join(hand_out(folder))
-    assert stub("a", "return 1") in sources(folder / FIRST)
+WRONG_VALUES = [None, 3, "", "../elsewhere", [], [3], [[]], [{}], [{"a": []}], {"a": 3}, {"a": "x"}]
 
 
-@pytest.mark.parametrize("record", [b"", b"[1]", b'{"notebooks": 3, "editions": []}'])
-@pytest.mark.parametrize("work", [b"my work", b'{"cells": [1]}'])
-def test_a_damaged_notebook_or_record_stops_nothing(folder, record, work):
-    (folder / FIRST).write_bytes(work)
-    (folder / course_record.NAME).write_bytes(record)
+def damaged_copies(stored):
+    """`stored` with each of its parts in turn, at any depth, missing or of a wrong value."""
+    yield from WRONG_VALUES
+    if isinstance(stored, dict):
+        for key, part in stored.items():
+            yield {other: stored[other] for other in stored if other != key}
+            yield from (stored | {key: damaged} for damaged in damaged_copies(part))
+    elif isinstance(stored, list) and stored:
+        yield from ([*stored[:-1], damaged] for damaged in damaged_copies(stored[-1]))
+
+
+def test_no_damage_to_the_record_stops_an_upgrade_or_loses_work(folder, release, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    path = folder / course_record.NAME
+    records = [json.dumps(each).encode() for each in damaged_copies(json.loads(path.read_bytes()))]
+    records += [b"", b"\xff\xfe\x00", path.read_bytes()[:100], b"[" * 100_000]
+    mine = {"title": "# One", "size": "H = 9", "a": stub("a", "return 1"), "own": "a(H)"}
+    write(folder / FIRST, **mine, end="# End")
+    worked = (folder / FIRST).read_bytes()
+    write(release[0], title="# One", size="H = 6", a=stub("a"), end="# New end")
+    for record in records:
+        path.write_bytes(record)
+        (folder / FIRST).write_bytes(worked)
+        assert stopped_in(folder) == folder / FIRST
+        said = "".join(hand_out(folder))
+        assert "out of date" not in said, record
+        now = {merge.text(cell) for cell in notebook_file.read(folder / FIRST)["cells"]}
+        assert {mine["a"], mine["own"]} <= now, record
+        assert "H = 9" in now or "`H = 9` is rewritten" in said, record
+    assert (folder / "00_start_here_old_1.ipynb").read_bytes() == worked
+
+
+@pytest.mark.parametrize("chapter", ["", "../elsewhere/00_start_here.ipynb", "gone.ipynb"])
+def test_a_record_that_names_no_chapter_opens_the_first(folder, chapter):
+    (folder / course_record.NAME).write_text(json.dumps({"stopped_in": chapter}))
+    assert stopped_in(folder) == folder / FIRST
+
+
+def test_a_folder_in_the_place_of_the_record_is_named(folder):
+    (folder / course_record.NAME).unlink()
+    (folder / course_record.NAME).mkdir()
+    assert course_record.NAME in hand_out(folder)[-1]
+
+
+def test_no_damage_to_a_notebook_stops_an_upgrade_or_loses_the_file(folder, release, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    write(folder / FIRST, title="# One", size="H = 6", end="# End", a=stub("a", "return 1"))
+    stored = json.loads((folder / FIRST).read_bytes())
+    stored["cells"][-1]["metadata"]["tags"] = ["mine"]
+    write(release[0], title="# New", a=stub("a"))
+    for damaged in damaged_copies(stored):
+        content = json.dumps(damaged).encode()
+        (folder / FIRST).write_bytes(content)
+        assert "out of date" not in "".join(hand_out(folder)), content
+        if b"return 1" in content:
+            assert content in [path.read_bytes() for path in folder.glob("00_*")]
+        for copy in folder.glob("*_old_*"):
+            copy.unlink()
+    (folder / FIRST).write_bytes(b"my work")
     assert "coolant restore 00" in hand_out(folder)[1]
-    assert (folder / FIRST).read_bytes() == work
+    assert (folder / FIRST).read_bytes() == b"my work"
+
+
+def test_an_answer_that_cannot_move_is_reported_and_stays_in_the_old_file(folder, release):
+    write(folder / FIRST, title="# One", size="H = 6", a=stub("a", "return H"), end="# End")
+    (folder / SECOND).write_bytes(b"damaged")
+    write(release[0], title="# One", size="H = 6", end="# New end")
+    write(release[1], title="# Two", a=stub("a"))
+    assert "Left out your answer to a." in hand_out(folder)[-1]
+    assert "return H" in (folder / "00_start_here_old_1.ipynb").read_text()
 
 
 def test_a_version_1_record_still_marks_untouched_notebooks(folder, release):
