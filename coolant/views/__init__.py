@@ -1,4 +1,4 @@
-"""Data in, picture out. Nothing here keeps any state."""
+"""The drawing kit: plots as SVG, the chapters' diagrams, and `show` for matplotlib figures."""
 
 import lazy_loader
 

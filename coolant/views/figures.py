@@ -1,4 +1,4 @@
-"""The end of every matplotlib figure: tidy, with a text alternative, and fit for either theme."""
+"""Show a matplotlib figure: tidy, with a text alternative, and fit for either theme."""
 
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
     from matplotlib.figure import Figure
 
-PIXELS_PER_INCH, SHARPNESS = 96, 1.5
+PIXELS_PER_INCH = 96  # on the page
+SHARPNESS = 1.5  # pixels of the image for each of those
 INK_ON_EITHER = "#767676"  # the lightest grey that has a contrast of 4.5 on white
 
 
@@ -74,11 +75,15 @@ def _ink_for_both_themes(fig: "Figure") -> None:
 
     for axes in fig.axes:  # also for the ticks that are made only while drawing
         axes.tick_params(which="both", color=INK_ON_EITHER)
-    on_images = {it for axes in fig.axes if axes.images for it in (*axes.texts, *axes.lines)}
-    arrows = {getattr(it, "arrow_patch", None) for axes in fig.axes for it in axes.texts}
-    for artist in {*fig.findobj(), *arrows} - on_images:
+    artists = set(fig.findobj())
+    for axes in fig.axes:
+        artists.update(getattr(text, "arrow_patch", None) for text in axes.texts)
+        if axes.images:  # what is drawn on an image has the same ground in both themes
+            artists -= {*axes.texts, *axes.lines}
+    for artist in artists:
         for part in ("color", "edgecolor", "facecolor", "markeredgecolor", "markerfacecolor"):
             if hasattr(artist, f"get_{part}") and hasattr(artist, f"set_{part}"):
                 paints = to_rgba_array(getattr(artist, f"get_{part}")())
-                if len(paints) and paints[:, :3].max() < 0.25 and paints[:, 3].all():
+                is_black = len(paints) > 0 and paints[:, :3].max() < 0.25
+                if is_black and paints[:, 3].all():  # the fourth number is the opacity
                     getattr(artist, f"set_{part}")(INK_ON_EITHER)

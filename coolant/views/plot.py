@@ -13,7 +13,8 @@ from coolant.views.svg import LETTER_WIDTH, Picture, segment, shorten, tag, text
 
 # All in pixels.
 LINE_HEIGHT = 18
-X_TICK_GAP, Y_TICK_GAP = 64, 36  # at least, roughly
+X_TICK_GAP = 64  # at least, roughly
+Y_TICK_GAP = 36
 KEY_WIDTH = 23  # of the sample that stands before a label in the legend
 FAR = 1e4  # anything further off the page is drawn as if it were here
 TICK_LOOK: dict[str, Any] = {"font_size": 11, "opacity": 0.75}
@@ -35,8 +36,10 @@ class Plot:
         colour_bar: Axis | None = None,
         palette: Sequence[str] = SEQUENTIAL,
     ) -> None:
-        self.x, self.y = x, y
-        self.width, self.height = width, height
+        self.x = x
+        self.y = y
+        self.width = width
+        self.height = height
         self.title = title
         self.colour_bar = colour_bar
         self.palette = palette
@@ -100,19 +103,23 @@ class Plot:
     ) -> None:
         """Dots, "round" or "square", in one colour or in one colour each."""
         spots = np.column_stack(self.pixels(x, y))
-        paints = np.broadcast_to(colour, len(spots))
         known = np.isfinite(spots).all(axis=1)
+        spots = spots[known]
 
         def dots(places: Array, paint: str, size: float) -> str:
             # A stroke of no length is a dot, and one path is far quicker than many circles.
-            path = "M%.1f %.1fh.01" * len(places) % tuple(places.ravel().tolist())
+            path = _for_each_row("M%.1f %.1fh.01", places)
             look = {"stroke_width": 2 * size, "stroke_linecap": shape, "opacity": opacity}
             return tag("path", d=path, stroke=paint, **look)
 
         if outline:
-            self.add(dots(spots[known], outline, radius + 1))
-        for paint in dict.fromkeys(paints.tolist()):
-            self.add(dots(spots[known & (paints == paint)], paint, radius))
+            self.add(dots(spots, outline, radius + 1))
+        if isinstance(colour, str):
+            self.add(dots(spots, colour, radius))
+        else:
+            paints, paint_of_spot = np.unique(np.asarray(colour)[known], return_inverse=True)
+            for k, paint in enumerate(paints.tolist()):
+                self.add(dots(spots[paint_of_spot == k], paint, radius))
         key = np.array([[9.0, 0]])
         size = min(max(radius, 3), 5)
         rim = dots(key, outline, size + 1) if outline else ""
@@ -147,8 +154,7 @@ class Plot:
         right, head = self.pixels(x2, y2)
         corners = np.column_stack(np.broadcast_arrays(left, foot, right, head, left))
         corners = corners[np.isfinite(corners).all(axis=1)]
-        path = "M%.1f %.1fH%.1fV%.1fH%.1fz" * len(corners) % tuple(corners.ravel().tolist())
-        self._area(path, colour, label, opacity)
+        self._area(_for_each_row("M%.1f %.1fH%.1fV%.1fH%.1fz", corners), colour, label, opacity)
 
     def bars(
         self, x: ArrayLike, y: ArrayLike, colour: str = INK, label: str = "", width: float = 0.8
@@ -156,11 +162,11 @@ class Plot:
         """Upright bars from zero, each `width` wide in the units of x."""
         self.boxes(np.subtract(x, width / 2), np.add(x, width / 2), 0, y, colour, label)
 
-    def heat(self, values: ArrayLike, smooth: bool = True) -> None:
+    def heat(self, values: ArrayLike) -> None:
         """Fill the frame with a grid of values: `values[row, column]`, row 0 at the bottom."""
         if self.colour_bar is None:
             raise ValueError("A heat map needs its scale. Pass colour_bar=Axis(...) to Plot.")
-        self.add(raster(values, self.colour_bar, self.palette, self.frame, smooth))
+        self.add(raster(values, self.colour_bar, self.palette, self.frame))
 
     def training_box(self, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
         """Outline the training ranges, each as (lowest, highest), in ink for any ground."""
@@ -237,10 +243,11 @@ class Plot:
         height = self.bottom - self.top
         ramp = np.linspace(0, 1, 64)[:, None]
         shapes = raster(ramp, Axis("", 0, 1), self.palette, (x, self.top, 10, height))
-        for value, words in scale.marks(4).items():
+        marks = scale.marks(4)
+        for value, words in marks.items():
             y = self.bottom - height * float(scale.share(value))
             shapes += text(x + 14, y, words, "start", **TICK_LOOK)
-        return shapes + self._sideways(self.width - 12, scale.label)
+        return shapes + self._sideways(x + 24 + _widest(marks), scale.label)
 
     def _draw_legend(self) -> tuple[str, float]:
         """The legend, wrapped into rows, and its height."""
@@ -265,6 +272,11 @@ def _widest(marks: Mapping[float, str]) -> float:
     return LETTER_WIDTH * max(map(len, marks.values()), default=0)
 
 
+def _for_each_row(pattern: str, rows: Array) -> str:
+    """`pattern` filled in with the numbers of each row. One `%` is far quicker than a loop."""
+    return (pattern * len(rows)) % tuple(rows.ravel().tolist())
+
+
 def _path(x: Array, y: Array) -> str:
     """SVG path data through the points. After a gap, "M" starts a new stroke."""
     known = np.isfinite(x) & np.isfinite(y)
@@ -277,7 +289,7 @@ def _thinned(x: Array, y: Array) -> tuple[Array, Array]:
     """Of a long series, keep each pixel column's lowest and highest point: it looks the same."""
     if len(x) < 1000 or not (x[1:] >= x[:-1]).all():
         return x, y
-    starts = np.flatnonzero(np.diff(np.floor(x), prepend=-np.inf))
+    starts = np.flatnonzero(np.diff(np.floor(x), prepend=-np.inf))  # each column's first point
     lowest = np.fmin.reduceat(y, starts)
     highest = np.fmax.reduceat(y, starts)
     rising = y[starts] - lowest < highest - y[starts]

@@ -38,7 +38,9 @@ class Axis:
         every = every[np.isfinite(every)]
         if log:
             every = np.log10(every[every > 0])
-        low, high = (float(every.min()), float(every.max())) if every.size else (0.0, 1.0)
+        if every.size == 0:
+            every = np.array([0.0, 1.0])
+        low, high = float(every.min()), float(every.max())
         margin = pad * (high - low) if high > low else max(abs(low) / 10, 0.5)
         if log:
             return cls(label, 10 ** (low - margin), 10 ** min(high + margin, LARGEST_POWER), True)
@@ -68,7 +70,12 @@ def _powers(low: float, high: float, most: int) -> list[float]:
     decades = math.log10(high) - math.log10(low)
     stride = math.ceil(decades / most / 1.6)
     powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1, stride)
-    steps = next((steps for steps in [(1, 2, 5), (1, 3)] if len(steps) * decades <= most), (1,))
+    if 3 * decades <= most:
+        steps = [1, 2, 5]
+    elif 2 * decades <= most:
+        steps = [1, 3]
+    else:
+        steps = [1]
     values = [step * 10.0**power for power in powers for step in steps]
     return [value for value in values if low <= value <= high]
 
@@ -98,7 +105,6 @@ def raster(
     scale: Axis,
     palette: Sequence[str],
     box: tuple[float, float, float, float],
-    smooth: bool = True,
 ) -> str:
     """A grid of values as one image in `box` (x, y, width, height). Row 0 is at the bottom."""
     png = _png(_indices(values, scale)[::-1], _shades(tuple(palette)))
@@ -110,7 +116,6 @@ def raster(
         width=width,
         height=height,
         preserveAspectRatio="none",
-        style=None if smooth else "image-rendering:pixelated",
         href=f"data:image/png;base64,{b64encode(png).decode()}",
     )
 
@@ -125,8 +130,10 @@ def _png(indices: NDArray[np.uint8], shades: NDArray[np.uint8]) -> bytes:
         b"IDAT" + zlib.compress(np.insert(indices, 0, 0, axis=1).tobytes(), 3),
         b"IEND",
     )
-    framed = ((len(it) - 4).to_bytes(4) + it + zlib.crc32(it).to_bytes(4) for it in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    png = b"\x89PNG\r\n\x1a\n"
+    for chunk in chunks:  # each stands between its length and its checksum
+        png += (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    return png
 
 
 def _indices(values: ArrayLike, scale: Axis) -> NDArray[np.uint8]:

@@ -1,9 +1,16 @@
 """The colours of the course."""
 
 # After Okabe and Ito's palette for colour blindness, and strong enough on white and on black.
-TRAIN, VALIDATION, TEST = "#0b7bc1", "#e08a00", "#009e73"  # for these three parts only
-PURPLE, RED, SKY, GREY = "#b4559f", "#d1432b", "#56b4e9", "#858585"
-POSITIVE, NEGATIVE = RED, SKY
+# The first three are only for the training, the validation and the test set.
+TRAIN = "#0b7bc1"
+VALIDATION = "#e08a00"
+TEST = "#009e73"
+PURPLE = "#b4559f"
+RED = "#d1432b"
+SKY = "#56b4e9"
+GREY = "#858585"
+POSITIVE = RED
+NEGATIVE = SKY
 INK = "currentColor"  # in SVG only: the colour of the text around it, in either theme
 
 # Colour scales, from low to high. In matplotlib, use "viridis" and "RdBu_r".

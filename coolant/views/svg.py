@@ -73,7 +73,7 @@ class Picture:
     @property
     def img(self) -> str:
         """For a stored output: this form shows even in a notebook that is not trusted."""
-        alts = iter([self.alt])
+        alts = iter([self.alt])  # the first part carries the text for all of them
 
         def image(part: Picture) -> str:
             alt = next(alts, "The next part of the same picture.")

@@ -78,7 +78,7 @@ class Panel(VBox):
         raise NotImplementedError
 
     def _ipython_display_(self) -> None:
-        """Show the live widget and then its still, as two outputs that hide each other.
+        """Show the live widget and then a picture of it, as two outputs that hide each other.
 
         In a single output, a saved notebook would prefer the widget even after its kernel ends.
         """

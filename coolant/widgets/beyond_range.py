@@ -1,4 +1,4 @@
-"""Take trained models outside the ranges of their training set."""
+"""Chapter 06: take trained models outside the ranges of their training set."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -42,14 +42,13 @@ def view(models: Mapping[str, Predictor], name: str, load: int, flow: int, inlet
     predict = models[name]
     point = np.array([[load, flow, inlet]], dtype=float)
     inside = bool(_in_ranges(point)[0])
-    picture = beside(
-        _error_map(predict, name, point[0], inside), _cut(predict, name, point[0], inside), gap=20
-    )
+    error_map = _error_map(predict, name, point[0], inside)
+    flow_curves = _flow_curves(predict, name, point[0], inside)
     words = (
         f"{'Inside' if inside else 'Outside'} the training ranges. The {name} says "
         f"{predict(point)[0]:.1f} °C, and the heat balance {heat_balance(point)[0]:.1f} °C."
     )
-    return View(picture, words, "info" if inside else "warning")
+    return View(beside(error_map, flow_curves), words, "info" if inside else "warning")
 
 
 def _in_ranges(rows: Array) -> np.ndarray:
@@ -59,7 +58,7 @@ def _in_ranges(rows: Array) -> np.ndarray:
 
 def _error_map(predict: Predictor, name: str, point: Array, only_inside: bool) -> Picture:
     load, flow, inlet = point
-    rows = np.stack(np.broadcast_arrays(LOADS, FLOWS[:, None], inlet), axis=-1).reshape(-1, 3)
+    rows = np.column_stack([grid.ravel() for grid in np.meshgrid(LOADS, FLOWS, inlet)])
     errors = predict(rows) - heat_balance(rows)
     if only_inside:
         errors[~_in_ranges(rows)] = np.nan
@@ -73,13 +72,13 @@ def _error_map(predict: Predictor, name: str, point: Array, only_inside: bool) -
     )
 
 
-def _cut(predict: Predictor, name: str, point: Array, only_inside: bool) -> Picture:
+def _flow_curves(predict: Predictor, name: str, point: Array, only_inside: bool) -> Picture:
     load, flow, inlet = point
     rows = np.column_stack(np.broadcast_arrays(load, FLOWS, inlet))
     if only_inside:
         rows = rows[_in_ranges(rows)]
     outlet = Axis(LABELS["outlet_c"], inlet - 10, inlet + 50)
-    plot = Plot(FLOW, outlet, f"A cut at Q = {load:g} kW", 400, 310)
+    plot = Plot(FLOW, outlet, f"Outlet at Q = {load:g} kW", 400, 310)
     plot.boxes(*RANGES["flow_kg_s"], outlet.low, outlet.high, TRAIN, "training flows", opacity=0.12)
     plot.line(rows[:, 1], heat_balance(rows), INK, "heat balance", dash="5 4")
     plot.line(rows[:, 1], predict(rows), PURPLE, name)

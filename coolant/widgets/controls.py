@@ -18,6 +18,7 @@ def slider(
     label: str, values: Iterable[Any], value: Any, text: Callable[[Any], str] = _in_full
 ) -> SelectionSlider:
     """A slider over `values`, in rising order. The starting `value` is always among them."""
+    # Tuples, such as hidden=(20, 10), come after the numbers.
     ordered = sorted({*values, value}, key=lambda option: (isinstance(option, tuple), option))
     options = [(text(option), option) for option in ordered]
     return SelectionSlider(options=options, value=value, **inert(label))

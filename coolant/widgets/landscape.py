@@ -108,8 +108,10 @@ def banded_map() -> Array:
 
 def map_picture(path: Array) -> Picture:
     w, v, _ = path.T
-    axes = Axis("input weight w", -LIMIT, LIMIT), Axis("output weight v", -LIMIT, LIMIT)
-    plot = Plot(*axes, "The training loss L: darker is lower", 460, 380, colour_bar=LOSS_SCALE)
+    x_axis = Axis("input weight w", -LIMIT, LIMIT)
+    y_axis = Axis("output weight v", -LIMIT, LIMIT)
+    title = "The training loss L: darker is lower"
+    plot = Plot(x_axis, y_axis, title, 460, 380, colour_bar=LOSS_SCALE)
     plot.heat(banded_map())
     plot.line(w, v, "black", width=3, opacity=0.5)
     plot.line(w, v, "white", width=1.5)

@@ -1,5 +1,7 @@
 """Chapter 03: three tanh neurons on one input add up to a curve. Fit it by hand, or by descent."""
 
+from functools import cache
+
 import numpy as np
 
 from coolant import shaft
@@ -27,12 +29,14 @@ GOOD_LOSS = 0.1
 
 def neurons_explorer() -> Explorer:
     """Sliders for three neurons on one input, and buttons that train them."""
+    output_bias = slider("output bias c", TENTHS, 0)
+    output_bias.layout.border_top = f"2px solid {GREY}"  # it belongs to none of the neurons
     return Explorer(
         view,
         first=ramp_sliders("₁", COLOURS[0], height=0.5, position=-1),
         second=ramp_sliders("₂", COLOURS[1], height=0, position=0),
         third=ramp_sliders("₃", COLOURS[2], height=0, position=1),
-        c=slider("output bias c", TENTHS, 0),
+        c=output_bias,
         descend=button("Descend from the sliders", primary=True),
         random=button("Descend from random"),
     )
@@ -61,10 +65,12 @@ def view(
     return descent(network, "the sliders") if descend else draw(network, "With these sliders")
 
 
+@cache
 def scaled_rows() -> tuple[Array, Array]:
     """The speed z, as a column, and the vibration y of 40 slightly noisy readings."""
     speed = np.linspace(shaft.SLOWEST, shaft.FASTEST, 40)
-    rows = np.column_stack([speed, shaft.vibration(speed) + 0.48 * Mulberry32(3).draw(40)])
+    noise = 0.48 * Mulberry32(3).draw(40)
+    rows = np.column_stack([speed, shaft.vibration(speed) + noise])
     scaled = Scaler.zscore(rows).scale(rows)
     return scaled[:, :1], scaled[:, 1]
 

@@ -54,14 +54,15 @@ def draw(training: Training) -> View:
     run = training.model
     data = training.data
     errors = np.sqrt(run.losses) * data.train.y.std()  # training and validation RMSE, in mm/s
-    kept = errors[run.kept_epoch]
-    true = [rmse(shaft.vibration(rows.x) - rows.y) for rows in (data.train, data.validation)]
+    train_rmse, validation_rmse = errors[run.kept_epoch]
+    true_train = rmse(shaft.vibration(data.train.x) - data.train.y)
+    true_validation = rmse(shaft.vibration(data.validation.x) - data.validation.y)
     picture = beside(fitted_curve(run, data.train), error_curves(run, errors))
-    true_scores = f"The true curve scores {true[0]:.2f} and {true[1]:.2f} mm/s"
+    true_scores = f"The true curve scores {true_train:.2f} and {true_validation:.2f} mm/s"
     return View(
         picture,
-        f"RMSE at epoch {run.kept_epoch:,}: training {kept[0]:.2f}, validation {kept[1]:.2f} mm/s. "
-        f"{true_scores}.",
+        f"RMSE at epoch {run.kept_epoch:,}: training {train_rmse:.2f}, "
+        f"validation {validation_rmse:.2f} mm/s. {true_scores}.",
         # The network's scores are not stored: after a long run they differ between processors.
         stored=View(picture, f"{true_scores} on the training and validation sets."),
     )

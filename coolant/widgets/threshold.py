@@ -1,4 +1,4 @@
-"""Turn a classifier's probabilities into warnings, and trade misses for false alarms."""
+"""Chapter 18: turn probabilities into warnings, and trade misses for false alarms."""
 
 from functools import partial
 

@@ -25,7 +25,7 @@ def last_lab_settings() -> dict[str, Any]:
 
 
 def my_choice() -> dict[str, Any]:
-    """The learner's last settings until they open the test report, and from then on those."""
+    """The learner's last settings. Once the test report has been opened, their final choice."""
     last = last_lab_settings()
     fixed = progress.kept("choice")
     return _as_arguments(fixed.get("settings")) if fixed else last
@@ -37,7 +37,8 @@ def fix_choice(settings: Mapping[str, Any]) -> dict[str, Any]:
     Call it on opening the test report. Empty settings mean that no choice was made.
     """
     in_full = asdict(Settings.named(**settings)) if settings else {}
-    if fixed := progress.kept("choice"):
+    fixed = progress.kept("choice")
+    if fixed:
         return _as_arguments(fixed.get("settings"))
     progress.keep("choice", {"settings": in_full})
     return _as_arguments(in_full)
@@ -75,4 +76,8 @@ def _as_arguments(kept: object) -> dict[str, Any]:
     except ValueError:
         return {}
     defaults = asdict(Settings())
-    return {name: it for name, it in settings.items() if name in SLIDERS or it != defaults[name]}
+    return {
+        name: value
+        for name, value in settings.items()
+        if name in SLIDERS or value != defaults[name]
+    }

@@ -26,9 +26,11 @@ class BackAndNext(HBox):
     value = traitlets.Int(0)
 
     def __init__(self) -> None:
-        super().__init__([button("Back"), button("Next", primary=True)])
-        self.children[0].on_click(lambda _: self.move(-1))
-        self.children[1].on_click(lambda _: self.move(1))
+        back = button("Back")
+        back.on_click(lambda _: self.move(-1))
+        forward = button("Next", primary=True)
+        forward.on_click(lambda _: self.move(1))
+        super().__init__([back, forward])
 
     def move(self, stages: int) -> None:
         # The buttons stay enabled at the ends: a disabled one would drop the keyboard's focus.
@@ -39,9 +41,8 @@ def step_explorer() -> Explorer:
     """The backpropagation stepper. It opens on the worked example."""
     rows = {"worked example": WORKED_ROW}
     readings = training_set()
-    for (Q, m, Ti, _), scaled in zip(
-        readings, Scaler.zscore(readings).scale(readings), strict=True
-    ):
+    scaled_rows = Scaler.zscore(readings).scale(readings)
+    for (Q, m, Ti, _), scaled in zip(readings, scaled_rows, strict=True):
         rows[f"{Q:.0f} kW, {m:.1f} kg/s, {Ti:.1f} °C"] = tuple(scaled)
     return Explorer(
         view,

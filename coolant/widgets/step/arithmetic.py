@@ -39,10 +39,12 @@ def one_step(row: Sequence[float], theta: Array, eta: float) -> tuple[Numbers, N
 
     network = Network(3, [1])
     network.parameters[:] = theta
-    z, y = np.array([row[:3]]), np.array(row[3:])
+    z = np.array([row[:3]])
+    y = np.array(row[3:])
     _, gradient = network.loss_and_gradient(z, y)
     numbers |= derivatives(gradient)
-    numbers |= {f"{name}′": value for name, value in forward(row, theta - eta * gradient).items()}
+    after_update = forward(row, theta - eta * gradient)
+    numbers |= {f"{name}′": value for name, value in after_update.items()}
     numbers["change in L"] = numbers["L′"] - numbers["L"]
     return numbers, derivatives(finite_differences(network, z, y))
 
