@@ -45,12 +45,16 @@ def test_two_neurons_beat_linear_regression_clearly_and_one_does_not():
     assert np.diff(lab.run.losses[:, 0]).max() < 0
 
 
-def test_the_noisy_runs_of_the_overfitting_figure_never_oscillate():
+def test_the_large_network_overfits_from_seeds_that_the_chapter_does_not_use():
     lesson = coolant.lesson_data()
     noisy = coolant.split(coolant.generate(noise=5), lesson.inputs, lesson.target)
-    for seed in range(2):
-        run = coolant.experiment(noisy, hidden=2, learning_rate=0.07, epochs=10_000, seed=seed)
-        assert np.diff(run.losses[:, 0]).max() < 0
+    for seed in (5, 6):
+        long = {"learning_rate": 0.1, "epochs": 5000, "seed": seed}
+        small = coolant.experiment(noisy, hidden=2, **long)
+        large = coolant.experiment(noisy, hidden=16, **long)
+        assert large.train_mse < small.train_mse
+        assert large.validation_mse > 1.1 * small.validation_mse
+        assert np.diff(small.losses[:, 0]).max() < 0  # so oscillation plays no part
 
 
 def test_unscaled_inputs_saturate_every_neuron_of_the_broken_program():
@@ -77,24 +81,40 @@ def test_other_ways_to_mend_the_broken_program(edits, status):
     assert judge(train_network, edited(train_network.solution, edits)).status == status
 
 
-def test_the_report_has_your_network_only_if_you_chose_one_and_it_stays(monkeypatch, tmp_path):
+@pytest.fixture
+def chapter_06():
+    """The names of chapter 06, once its cells have run as far as the sealed report."""
     chapter = nbformat.read(ROOT / "notebooks/06_reading_the_result.ipynb", as_version=4)
     source = {cell.id: cell.source for cell in chapter.cells}
     names = {}
+    for cell in ("c06-01", "c06-03", "c06-yours", "c06-test-table", "c06-test-dots", "c06-17"):
+        exec(source[cell].replace("20_000", "20"), names)
+    return names
 
-    def report():
-        for cell in ("c06-yours", "c06-test-table", "c06-test-dots", "c06-17"):
-            exec(source[cell], names)
-        return as_html(*names["final_report"]())
 
-    exec(source["c06-01"] + "\n" + source["c06-03"].replace("20_000", "20"), names)
-    assert "your network" not in report()
+def report(chapter):
+    return as_html(*chapter["final_report"]())
 
-    monkeypatch.setattr(coolant.progress, "course", tmp_path / "another learner")
-    coolant.progress.course.mkdir()
+
+def test_with_no_run_before_the_first_look_the_report_has_no_network_of_yours(chapter_06):
+    assert "your network" not in report(chapter_06)
+    coolant.lab().hidden.value = 8
+    assert "your network" not in report(chapter_06)
+
+
+def test_the_report_scores_the_last_run_before_the_look_even_if_its_cells_ran_earlier(chapter_06):
     lab = coolant.lab(test_report=False, resume=True)
     lab.hidden.value = 8
     row = f"your network</th><td>{lab.run.test_report().rmse:.3f}"
-    assert row in report()
+    assert row in report(chapter_06)
     lab.hidden.value = 2
-    assert row in report()
+    assert row in report(chapter_06)
+
+
+def test_typed_settings_that_diverge_do_not_become_final(chapter_06):
+    chapter_06["settings"] = {"learning_rate": 1.0}
+    with pytest.raises(coolant.DivergedError):
+        report(chapter_06)
+    chapter_06["settings"] = {"hidden": 3}
+    rmse = coolant.experiment(hidden=3).test_report().rmse
+    assert f"your network</th><td>{rmse:.3f}" in report(chapter_06)
