@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from coolant.core.checks import Array
-from coolant.core.formatting import number
 from coolant.views.style import SEQUENTIAL
-from coolant.views.svg import tag
+from coolant.views.svg import numeral, tag
 
 SHADES = 255  # the one index left over is for missing values
 LARGEST_POWER = 308  # of ten, that a float can hold
@@ -62,7 +61,7 @@ class Axis:
         low, high = sorted((self.low, self.high))
         is_wide_log = self.log and high > 4 * low  # a narrow one looks linear
         values = _powers(low, high, most) if is_wide_log else _multiples(low, high, most)
-        return {value: number(value, 9).replace("-", "−") for value in values}
+        return {value: numeral(value) for value in values}
 
 
 def _powers(low: float, high: float, most: int) -> list[float]:
@@ -105,9 +104,13 @@ def raster(
     scale: Axis,
     palette: Sequence[str],
     box: tuple[float, float, float, float],
+    bands: int = SHADES - 1,
 ) -> str:
-    """A grid of values as one image in `box` (x, y, width, height). Row 0 is at the bottom."""
-    png = _png(_indices(values, scale)[::-1], _shades(tuple(palette)))
+    """A grid of values as one image in `box` (x, y, width, height). Row 0 is at the bottom.
+
+    With few `bands` of colour, their edges are contour lines.
+    """
+    png = _png(_indices(values, scale, bands)[::-1], _shades(tuple(palette)))
     x, y, width, height = box
     return tag(
         "image",
@@ -136,8 +139,9 @@ def _png(indices: NDArray[np.uint8], shades: NDArray[np.uint8]) -> bytes:
     return png
 
 
-def _indices(values: ArrayLike, scale: Axis) -> NDArray[np.uint8]:
-    shade = np.rint(np.clip(scale.share(values), 0, 1) * (SHADES - 1))
+def _indices(values: ArrayLike, scale: Axis, bands: int = SHADES - 1) -> NDArray[np.uint8]:
+    band = np.rint(np.clip(scale.share(values), 0, 1) * bands)
+    shade = np.rint(band * ((SHADES - 1) / bands))
     return np.where(np.isnan(shade), SHADES, shade).astype(np.uint8)
 
 

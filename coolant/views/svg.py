@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from coolant.core.formatting import number
 from coolant.views.style import INK
 
 FONT_SIZE = 12
@@ -26,6 +27,11 @@ def plain(words: object) -> str:
     """`words` as text that neither HTML nor SVG will read as markup."""
     written = str(words)
     return escape(written if written.isprintable() else written.translate(_UNPRINTABLE))
+
+
+def numeral(value: float, digits: int = 9) -> str:
+    """A number for a picture or a control, with a true minus sign."""
+    return number(value, digits).replace("-", "−")
 
 
 def shorten(words: str, pixels: float) -> str:
@@ -62,7 +68,7 @@ class Picture:
     height: float
     alt: str
     rows: tuple[tuple["Picture", ...], ...] = ()
-    """The pictures that it was put together from. On a narrow page, each row wraps."""
+    """In place of shapes, the pictures that it joins. On a narrow page, each row wraps."""
 
     @property
     def svg(self) -> str:
@@ -80,10 +86,6 @@ class Picture:
             return image_tag(part._element(_THEMES).encode(), "image/svg+xml", alt, part.width)
 
         return scrolling(self._laid_out(image))
-
-    def at(self, x: float, y: float) -> str:
-        """The shapes, moved to a place in a larger picture."""
-        return tag("g", self.shapes, transform=f"translate({x:g} {y:g})")
 
     def __repr__(self) -> str:
         return f"Figure: {self.alt}"
@@ -105,12 +107,15 @@ class Picture:
         )
 
     def _laid_out(self, draw: Callable[["Picture"], str]) -> str:
+        """HTML in which `draw` has drawn this picture, or else each one that it joins."""
+        if not self.rows:
+            return draw(self)
+
         def cell(part: Picture) -> str:
             share = f"flex:{part.width:.0f} 1 {SMALLEST * part.width:.0f}px"
             return tag("div", part._laid_out(draw), style=f"{share};max-width:{part.width:.0f}px")
 
-        lines = (tag("div", "".join(map(cell, row)), style=_WRAPPING) for row in self.rows)
-        return "".join(lines) or draw(self)
+        return "".join(tag("div", "".join(map(cell, row)), style=_WRAPPING) for row in self.rows)
 
 
 def image_tag(content: bytes, mime_type: str, alt: str, width: float) -> str:
@@ -126,25 +131,17 @@ def scrolling(html: str) -> str:
 
 def beside(*pictures: Picture, gap: float = 0, alt: str = "") -> Picture:
     """Pictures from left to right."""
-    shapes = ""
-    x = 0.0
-    for picture in pictures:
-        shapes += picture.at(x, 0)
-        x += picture.width + gap
+    width = sum(picture.width for picture in pictures)
     height = max(picture.height for picture in pictures)
-    return Picture(shapes, x - gap, height, alt or _all_alts(pictures), (pictures,))
+    return Picture("", width, height, alt or _all_alts(pictures), (pictures,))
 
 
-def above(*pictures: Picture, gap: float = 0, alt: str = "") -> Picture:
+def above(*pictures: Picture, alt: str = "") -> Picture:
     """Pictures from top to bottom."""
-    shapes = ""
-    y = 0.0
-    for picture in pictures:
-        shapes += picture.at(0, y)
-        y += picture.height + gap
     width = max(picture.width for picture in pictures)
+    height = sum(picture.height for picture in pictures)
     rows = tuple((picture,) for picture in pictures)
-    return Picture(shapes, width, y - gap, alt or _all_alts(pictures), rows)
+    return Picture("", width, height, alt or _all_alts(pictures), rows)
 
 
 def _fitting(width: float) -> str:

@@ -6,16 +6,11 @@ from typing import Any
 import traitlets
 from ipywidgets import Box, Button, Checkbox, Dropdown, SelectionSlider, VBox, Widget
 
-from coolant.core.formatting import number
-from coolant.views.svg import plain
-
-
-def _in_full(value: float) -> str:
-    return number(value, 9).replace("-", "−")
+from coolant.views.svg import numeral, plain
 
 
 def slider(
-    label: str, values: Iterable[Any], value: Any, text: Callable[[Any], str] = _in_full
+    label: str, values: Iterable[Any], value: Any, text: Callable[[Any], str] = numeral
 ) -> SelectionSlider:
     """A slider over `values`, in rising order. The starting `value` is always among them."""
     # Tuples, such as hidden=(20, 10), come after the numbers.

@@ -35,7 +35,7 @@ def view(heat_load: float, count: int, noise: float, seed: int) -> View:
     rows = readings(count, seed, noise)
     errors = (rows[:, 3] - heat_balance(rows[:, :3])).round(9)  # so that no noise gives exactly 0
     return View(
-        beside(rise_picture(rows, heat_load), error_histogram(errors), gap=16),
+        beside(rise_picture(rows, heat_load), error_histogram(errors)),
         f"RMSE of the heat balance on these {count:,} rows: {rmse(errors):.3f} °C. "
         f"Expected from the noise: {noise / math.sqrt(3):.3f} °C.",
     )

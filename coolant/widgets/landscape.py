@@ -9,7 +9,7 @@ from coolant.core.checks import Array
 from coolant.core.formatting import number
 from coolant.core.scaling import Scaler
 from coolant.views.plot import Plot
-from coolant.views.scales import Axis
+from coolant.views.scales import Axis, raster
 from coolant.views.style import GREY, RED, TRAIN
 from coolant.views.svg import Picture, beside
 from coolant.widgets.controls import slider
@@ -99,20 +99,13 @@ def loss_map() -> Array:
     return v**2 * np.mean(a**2, axis=1) - 2 * v * np.mean(a * y, axis=1) + np.mean(y**2)
 
 
-@cache
-def banded_map() -> Array:
-    """`loss_map`, rounded to the nearest of `BANDS` levels."""
-    levels = np.geomspace(LOSS_SCALE.low, LOSS_SCALE.high, BANDS + 1)
-    return levels[np.round(LOSS_SCALE.share(loss_map()).clip(0, 1) * BANDS).astype(int)]
-
-
 def map_picture(path: Array) -> Picture:
     w, v, _ = path.T
     x_axis = Axis("input weight w", -LIMIT, LIMIT)
     y_axis = Axis("output weight v", -LIMIT, LIMIT)
     title = "The training loss L: darker is lower"
     plot = Plot(x_axis, y_axis, title, 460, 380, colour_bar=LOSS_SCALE)
-    plot.heat(banded_map())
+    plot.add(raster(loss_map(), LOSS_SCALE, plot.palette, plot.frame, BANDS))
     plot.line(w, v, "black", width=3, opacity=0.5)
     plot.line(w, v, "white", width=1.5)
     plot.points(w, v, "white", "a step", radius=1.8, outline="black")

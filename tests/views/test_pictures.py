@@ -112,8 +112,8 @@ def test_a_long_number_at_the_end_of_an_axis_is_not_cut_off():
 
 def test_joined_pictures_add_their_sizes_and_their_words():
     one = Plot(Axis("x", 0, 1), Axis("y", 0, 1)).picture("One.")
-    joined = above(beside(one, one, gap=10), one)
-    assert (joined.width, joined.height) == (2 * one.width + 10, 2 * one.height)
+    joined = above(beside(one, one), one)
+    assert (joined.width, joined.height) == (2 * one.width, 2 * one.height)
     assert joined.alt == "One. One. One."
 
 

@@ -146,8 +146,7 @@ def surfaces(run: Run, plane: Slice, name: str, reference: Predictor) -> Picture
             plot = Plot(across, up, title, 296, 250, scale, palette)
         else:
             plot = Plot(across, up, title, 238, 250)
-        bands = np.rint(scale.share(values) * BANDS)
-        plot.add(raster(bands, Axis("", 0, BANDS), palette, plot.frame))
+        plot.add(raster(values, scale, palette, plot.frame, BANDS))
         plot.training_box(*ranges)
         return plot.picture("")
 

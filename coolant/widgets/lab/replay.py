@@ -16,7 +16,7 @@ class Replay(Box):
         self._draw = draw
         self._resetting = False
         self._player = Runner(panel.show_error)
-        self._player.layout.display = "none"
+        self._player.layout.display = "none"  # Pause takes the place of its Cancel button
         self.play = panel.button("Play", self._play_or_pause, icon="play", layout={"width": "84px"})
         # Its range is fixed: in the browser, the End key always goes to a slider's first maximum.
         self.scrubber = IntSlider(END, max=END, description="replay", readout=False)

@@ -6,9 +6,9 @@ import numpy as np
 import traitlets
 from ipywidgets import HBox
 
-from coolant.core.formatting import number
 from coolant.core.scaling import Scaler
 from coolant.views.markup import table
+from coolant.views.svg import numeral
 from coolant.widgets.controls import button, choice, slider
 from coolant.widgets.explorer import Explorer, View
 from coolant.widgets.step.arithmetic import GRADIENT, Numbers, one_step, training_set
@@ -91,4 +91,4 @@ def working(name: str, formula: str, numbers: Numbers, measured: Numbers) -> lis
 
 def written(value: float) -> str:
     """To the nine decimals of the chapter, with no zeros at the end."""
-    return number(round(value, 9), 9).replace("-", "−")
+    return numeral(round(value, 9))

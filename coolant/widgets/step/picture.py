@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from coolant.core.formatting import number
 from coolant.views.diagrams import Point, arrow, box
-from coolant.views.svg import Picture, text
+from coolant.views.svg import Picture, numeral, text
 from coolant.widgets.step.arithmetic import PARAMETERS, UNITS, Numbers
 from coolant.widgets.step.stages import STAGES
 
@@ -65,7 +64,7 @@ def neuron_at_work(numbers: Numbers, stage: int) -> Picture:
     def value(name: str) -> str:
         if name in UNITS:
             return f"{numbers[name]:.1f} {UNITS[name]}"
-        return number(round(numbers[name], 4), 4).replace("-", "−") if name in known else "?"
+        return numeral(round(numbers[name], 4), 4) if name in known else "?"
 
     shapes = [text(459, MIDDLE - 14, "tanh", font_size=11)]
     for name, corners in WIRES.items():
