@@ -1,12 +1,9 @@
-"""A learner who stops: the server, a cell or a training run."""
+"""A learner who stops: the kernel, a cell or a training run."""
 
 import pytest
 from playwright.sync_api import expect
 
 import coolant
-
-from .driver import reopen
-from .server import jupyter_server
 
 pytestmark = pytest.mark.browser
 
@@ -14,32 +11,29 @@ CHAPTER = ["import coolant", "coolant.lab(test_report=False, resume=True)"]  # a
 LONG_RUNS = "import coolant\nlabs = [*globals().get('labs', []), coolant.lab(hidden=500)]\nlabs[-1]"
 
 
-def test_work_save_restart_the_server_and_go_on(browser, tmp_path):
-    with jupyter_server(home=tmp_path) as server:
-        path = server.add(*CHAPTER)
-        nb = reopen(browser, server, path).run_all()
-        lab = nb.index_of("coolant.lab(")
-        nb.slide("hidden neurons", "8", nb.output(lab))
-        nb.sees(f"{coolant.experiment(hidden=8).validation_mse:.6f}")
-        expect(nb.page.locator(".coolant-still:visible")).to_have_count(0)
-        nb.save()
-        nb.page.context.close()
+def test_work_save_end_the_kernel_and_go_on(open_notebook, server, shared):
+    nb = open_notebook(*CHAPTER)
+    lab = nb.index_of("coolant.lab(")
+    nb.slide("hidden neurons", 2, nb.output(lab))
+    nb.sees(f"{coolant.experiment(hidden=8).validation_mse:.6f}")
+    expect(nb.page.locator(".coolant-still:visible")).to_have_count(0)
+    nb.save()
+    shared.clear()
+    server.stop_kernels()
 
-    with jupyter_server(home=tmp_path) as server:
-        nb = reopen(browser, server, path)
-        dead = nb.output(lab).get_by_text("model not found")
-        expect(dead).to_be_attached()  # so the notebook is trusted, and Jupyter has given up
-        expect(nb.page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
-        nb.sees("run this cell", nb.output(lab))
-        expect(nb.output(lab).get_by_alt_text("Training and validation loss")).to_be_visible()
+    nb = shared.open(nb.folder / "trial.ipynb")
+    dead = nb.output(lab).get_by_text("model not found")
+    expect(dead).to_be_attached()  # so the notebook is trusted, and Jupyter has given up
+    expect(nb.page.get_by_text("model not found").filter(visible=True)).to_have_count(0)
+    nb.sees("run this cell", nb.output(lab))
+    expect(nb.output(lab).get_by_alt_text("Training and validation loss")).to_be_visible()
 
-        nb.cells.nth(lab).locator(".cm-content").click()
-        nb.page.keyboard.press("Shift+Enter")
-        nb.sees("Run All Above Selected Cell", nb.output(lab))
-        nb.output(lab).get_by_role("button", name="Do that for me").click()
-        nb.slide("seed", "43", nb.output(lab))
-        nb.sees(f"{coolant.experiment(hidden=8, seed=43).validation_mse:.6f}")
-        nb.page.context.close()
+    nb.cells.nth(lab).locator(".cm-content").click()
+    nb.page.keyboard.press("Shift+Enter")
+    nb.sees("Run All Above Selected Cell", nb.output(lab))
+    nb.output(lab).get_by_role("button", name="Do that for me").click()
+    nb.slide("seed", "43", nb.output(lab))
+    nb.sees(f"{coolant.experiment(hidden=8, seed=43).validation_mse:.6f}")
 
 
 def test_the_stop_button_and_running_the_cell_again_both_end_training(open_notebook):

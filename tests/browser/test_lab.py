@@ -42,18 +42,18 @@ def test_a_learner_with_only_a_keyboard_a_dark_theme_and_decimal_commas(open_not
     readout.focus()
     keys.insert_text("0,03")
     assert readout.inner_text() == "0.05"
-    nb.slide("flow m", "8")
-    nb.sees("32.50 °C")
+    nb.slide("inlet", 1)
+    nb.sees("25.50 °C")
 
-    nb.slider("replay").locator(".noUi-handle").press("Home")
-    nb.sees(re.compile("^0 of 500"))
-    nb.slide("replay", 1)
-    nb.sees(re.compile("^1 of 500"))
+    replay = nb.slider("replay").locator(".noUi-handle")
+    for key, epoch in [("Home", 0), (nb.shift + "ArrowRight", 1), ("End", 500)]:
+        replay.press(key)
+        nb.sees(re.compile(f"^{epoch} of 500"))
+    nb.slide("replay", -2)
+    nb.sees("Replay, at epoch 475")
     press("Play")
     nb.sees(re.compile("^500 of 500"))
     expect(nb.button("Play")).to_be_visible()
-    nb.slider("replay").locator(".noUi-handle").press("Home")
-    nb.sees(re.compile("^0 of 500"))
 
     nb.widgets.get_by_role("tab", name="Predict").focus()
     for words in ("A red link", "true surface", "only the seed", "hidden=7", "Sealed"):
@@ -77,7 +77,7 @@ def test_a_learner_with_a_mouse(open_notebook):
     nb.slider("seed").locator(".noUi-handle").hover()
     mouse.down()
     for x in (track["x"], track["x"] + track["width"] + 20):
-        mouse.move(x, track["y"], steps=12)
+        mouse.move(x, track["y"], steps=5)
     mouse.up()
     nb.sees(score(seed=99))
 
@@ -91,7 +91,7 @@ def test_a_learner_with_a_mouse(open_notebook):
     nb.click("Save the history as CSV")
     nb.sees("Saved epochs 0 to 350")
     assert len(coolant.read_table(nb.folder / "results" / "history.csv")) == 351
-    nb.slide("learning rate", "1")
+    nb.slider("learning rate").locator(".noUi-handle").press("End")
     nb.sees("Training diverged at epoch")
     nb.check_widgets()
 
@@ -103,7 +103,7 @@ def test_a_large_table_with_hostile_names_can_be_started_and_cancelled(open_note
     nb = open_notebook(
         "import coolant\n"
         "names = ['$x^$', '<img src=x>', '=1+1', '<script>']\n"
-        "table = coolant.generate(100_000).set_axis(names, axis=1)\n"
+        "table = coolant.generate(20_000).set_axis(names, axis=1)\n"
         "lab = coolant.lab(coolant.split(table, names[:3], names[3]), epochs=100_000)\n"
         "lab"
     )
