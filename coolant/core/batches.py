@@ -30,23 +30,28 @@ class Batches:
         train: tuple[Array, Array],
         validation: tuple[Array, Array],
         batch_size: int | None,
-        shuffle_state: int,
+        shuffle: Mulberry32,
+        loss_rows: int | None,
     ) -> None:
         self.train = RowSet(network, *train)
         self.validation = RowSet(network, *validation)
-        self.shuffle = Mulberry32(shuffle_state)
+        self.shuffle = shuffle
         self.rows = len(self.train.y)
         self.size = min(batch_size or self.rows, self.rows)
         self.is_full_batch = self.size == self.rows
+        self.measured = self.train  # the rows that give the training loss
+        if loss_rows and not self.is_full_batch:
+            z, y = train
+            self.measured = RowSet(network, z[:loss_rows], y[:loss_rows])
         work_of_a_step = WORK_OF_CALLS + (self.size + ROWS_OF_AN_UPDATE) * network.parameters.size
         self.steps_between_pauses = 1 + WORK_BETWEEN_PAUSES // work_of_a_step
         self.steps = 0
 
     def losses(self) -> Pausing[tuple[float, float]]:
         """The mean squared error on the training set, and on the validation set."""
-        if self.train.whole and self.validation.whole:  # small sets need no pause
-            return self.train.whole.loss(), self.validation.whole.loss()
-        train_mse = yield from self.train.loss(with_gradient=self.is_full_batch)
+        if self.measured.whole and self.validation.whole:  # small sets need no pause
+            return self.measured.whole.loss(), self.validation.whole.loss()
+        train_mse = yield from self.measured.loss(with_gradient=self.is_full_batch)
         validation_mse = yield from self.validation.loss()
         return train_mse, validation_mse
 

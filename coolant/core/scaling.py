@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from coolant.core.checks import Array
 
 Groups = Sequence[str] | None
+MANY_ROWS = 1024  # from which `extremes` works in blocks
+BLOCK = 64  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +64,10 @@ class Scaler:
 
 def extremes(rows: Array) -> Array:
     """The lowest and the highest value of each column."""
-    if len(rows) > 1024:  # NumPy is much quicker along long rows, so lay 64 end to end
-        whole = len(rows) // 64 * 64
-        long_rows = rows[:whole].reshape(whole // 64, 64, *rows.shape[1:])
-        rows = np.concatenate([long_rows.min(axis=0), long_rows.max(axis=0), rows[whole:]])
+    if len(rows) > MANY_ROWS:  # NumPy is much quicker at comparing blocks than single rows
+        in_blocks = len(rows) // BLOCK * BLOCK
+        blocks = rows[:in_blocks].reshape(-1, BLOCK, *rows.shape[1:])
+        rows = np.concatenate([blocks.min(axis=0), blocks.max(axis=0), rows[in_blocks:]])
     return np.array([rows.min(axis=0), rows.max(axis=0)])
 
 
@@ -75,6 +77,7 @@ def _pooled_extremes(columns: Array, groups: Groups) -> tuple[Array, Array]:
 
 
 def _pool(combine: Callable[[Array], float], per_column: Array, groups: Groups) -> Array:
+    """Give each column one value for its whole group, made by `combine`."""
     if groups is None:
         return per_column
     labels = np.array(groups)

@@ -14,7 +14,7 @@ MAX_LAYERS = 8
 MAX_EPOCHS = 1_000_000
 MAX_ROWS = 2_000_000
 MAX_INPUTS = 2_000
-MAX_SIGNALS = 100_000_000  # rows × (inputs + hidden neurons): each is 8 bytes in a few buffers
+MAX_SIGNALS = 100_000_000  # rows × (inputs + hidden neurons), which bounds memory and time
 MAIN = ("hidden", "learning_rate", "epochs", "seed")  # the hyperparameters of Part I
 
 # What a file means if it lacks a setting: how training worked before that setting existed.

@@ -1,4 +1,4 @@
-"""Deal row numbers into a training set, a validation set and a test set."""
+"""Divide row numbers into a training set, a validation set and a test set."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,7 +7,7 @@ from coolant.core.checks import Indices
 from coolant.core.random_numbers import fisher_yates
 
 SPLIT_SEED = 1701
-SHARES = (0.6, 0.2, 0.2)
+SHARES = (0.6, 0.2, 0.2)  # of the rows: training, validation and test
 
 Parts = tuple[Indices, Indices, Indices]
 Shares = tuple[float, float, float]
@@ -19,14 +19,14 @@ def at_random(count: int, seed: int = SPLIT_SEED, shares: Shares = SHARES) -> Pa
 
 
 def by_time(times: ArrayLike, shares: Shares = SHARES) -> Parts:
-    """The earliest rows train and the latest test. Rows of one moment stay together."""
+    """The earliest rows train and the latest test. Rows with the same time stay together."""
     _, ranks = np.unique(times, return_inverse=True)
-    return _deal(ranks, shares, "different times")
+    return _cut_by_rank(ranks, shares, "different times")
 
 
 def by_group(groups: ArrayLike, seed: int = SPLIT_SEED, shares: Shares = SHARES) -> Parts:
     """Shuffle whole groups, then cut, so that no group is on two sides."""
-    return _deal(_shuffled_ranks(groups, seed), shares, "groups")
+    return _cut_by_rank(_shuffled_ranks(groups, seed), shares, "groups")
 
 
 def by_time_and_group(times: ArrayLike, groups: ArrayLike, seed: int = SPLIT_SEED) -> Parts:
@@ -54,9 +54,11 @@ def _shuffled_ranks(groups: ArrayLike, seed: int) -> Indices:
     return np.argsort(fisher_yates(len(names), seed))[group_of_row]
 
 
-def _deal(ranks: Indices, shares: Shares, what: str) -> Parts:
-    """Line the rows up by rank, and cut between ranks."""
-    return _cut(np.argsort(ranks, kind="stable"), np.cumsum(np.bincount(ranks)), shares, what)
+def _cut_by_rank(ranks: Indices, shares: Shares, what: str) -> Parts:
+    """Sort the rows by rank, and cut only between two different ranks."""
+    order = np.argsort(ranks, kind="stable")
+    ends = np.cumsum(np.bincount(ranks))
+    return _cut(order, ends, shares, what)
 
 
 def _cut(order: Indices, ends: Indices, shares: Shares, what: str) -> Parts:
@@ -66,7 +68,10 @@ def _cut(order: Indices, ends: Indices, shares: Shares, what: str) -> Parts:
             f"Too few {what} to split: found {len(ends)}, but training, validation and test "
             "each need at least one."
         )
-    first = np.abs(ends[:-2] - shares[0] * len(order)).argmin()
-    second = first + 1 + np.abs(ends[first + 1 : -1] - sum(shares[:2]) * len(order)).argmin()
+    misses_of_first = np.abs(ends - shares[0] * len(order))
+    misses_of_second = np.abs(ends - sum(shares[:2]) * len(order))
+    # The slices leave at least one end for each of the later sets.
+    first = misses_of_first[:-2].argmin()
+    second = first + 1 + misses_of_second[first + 1 : -1].argmin()
     train, validation, test = np.split(order, ends[[first, second]])
     return train, validation, test

@@ -12,6 +12,7 @@ from coolant.core.checks import Array
 from coolant.core.network import Network
 from coolant.core.optimizer import Optimizer
 from coolant.core.progress import Progress, Recorder
+from coolant.core.random_numbers import Mulberry32
 from coolant.core.settings import Settings
 
 ScaledRows = tuple[Array, Array]
@@ -27,16 +28,19 @@ def descend(
     validation: ScaledRows,
     settings: Settings,
     eta: Schedule,
+    loss_rows: int | None = None,
 ) -> Iterator[int | None]:
     """Fit the training set, epoch after epoch. The validation set is only watched.
 
     Each `yield` lets the caller pause or stop. It gives the epoch's number after an epoch, and None
     inside a long one. Read `x = yield from f()` as `x = f()`, where `f` may pause too.
+    With mini-batches, `loss_rows` saves time: only that many rows give the training loss.
     """
     working = progress.working_copy(network, settings)
-    batches = Batches(working, train, validation, settings.batch_size, progress.shuffle_state)
+    shuffle = Mulberry32(progress.shuffle_state)
+    batches = Batches(working, train, validation, settings.batch_size, shuffle, loss_rows)
     optimizer = Optimizer(working, settings, progress.adam_sums.copy(), progress.adam_steps)
-    recorder = Recorder(network, progress, optimizer, batches.shuffle)
+    recorder = Recorder(network, progress, optimizer, shuffle)
     del train, validation  # frees their memory: `batches` has its own copy
 
     for epoch in count(progress.epoch):

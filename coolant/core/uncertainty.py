@@ -9,6 +9,7 @@ from coolant.core.checks import Array, finite_array, positive_number, whole_numb
 from coolant.core.random_numbers import Mulberry32
 
 MAX_DRAWS = 500_000_000  # repeats × blocks
+MAX_REPEATS = 100_000
 
 
 def bootstrap_rmse(
@@ -32,7 +33,7 @@ def bootstrap_rmse(
     count = len(sizes)
     if count < 2:
         raise ValueError(f"The bootstrap needs at least 2 blocks, not {count}. Use shorter blocks.")
-    repeats = whole_number("repeats", repeats, 1, min(MAX_DRAWS // count, 100_000))
+    repeats = whole_number("repeats", repeats, 1, min(MAX_DRAWS // count, MAX_REPEATS))
 
     # A block enters an RMSE only through its size and its sum of squares.
     sums = np.zeros((count, *squares.shape[1:]))
@@ -40,7 +41,8 @@ def bootstrap_rmse(
     stream = Mulberry32(seed)
     mean_squares = np.empty((repeats, *squares.shape[1:]))
     for repeat in range(repeats):
-        times_drawn = np.bincount((stream.draw(count) * count).astype(np.intp), minlength=count)
+        drawn = (stream.draw(count) * count).astype(np.intp)
+        times_drawn = np.bincount(drawn, minlength=count)
         mean_squares[repeat] = times_drawn @ sums / (times_drawn @ sizes)
     return np.sqrt(mean_squares)
 
@@ -55,7 +57,8 @@ def conformal_margin(errors: ArrayLike, level: float = 0.9) -> float:
         raise ValueError(f"level must be a share below 1, such as 0.9, not {level!r}.")
     sizes = np.sort(_sizes(errors))
     # A new error is equally likely to fall in any of the n + 1 places among n sorted ones.
-    rank = max(1, math.ceil(round((len(sizes) + 1) * level, 9)))  # 100 × 0.55 is 55.00000000000001
+    places = round((len(sizes) + 1) * level, 9)  # unrounded, 100 × 0.55 is 55.00000000000001
+    rank = max(1, math.ceil(places))
     if rank > len(sizes):
         raise ValueError(
             f"{len(sizes):,} errors are too few for level={level!r}. Use more, or a lower level."

@@ -40,13 +40,18 @@ class Stored(dict[str, Any]):
         values = np.asarray(self[name])
         if values.shape != shape or values.dtype.name != "float64":
             raise ValueError(f"{name} should be floats of the shape {shape}, not {values.shape}")
-        return np.array(finite_array(name, values) if finite else values, np.float64, order="C")
+        if finite:
+            finite_array(name, values)
+        return np.array(values, np.float64, order="C")
 
     def hashes(self, name: str) -> Hashes | None:
         """The list of rows `name`, or None if the file does not know them."""
-        if name in self and (np.ndim(self[name]), np.asarray(self[name]).dtype) != (1, np.uint64):
+        if name not in self:
+            return None
+        values = np.asarray(self[name])
+        if values.ndim != 1 or values.dtype != np.uint64:
             raise ValueError(f"{name} should be a list of 64-bit hashes")
-        return self.get(name)
+        return values
 
 
 def load(path: FilePath) -> Any:
@@ -73,17 +78,18 @@ def _migrate(stored: Stored) -> None:
         stored["trained_earlier"] = np.empty(0, np.uint64)
     if stored["version"] < 3:  # no gaps, no dates, and an interval of one width
         levels = dict(stored["levels"])
-        stored["inputs"] = [
-            vars(
-                Input(name, {"kind": "categories"}, levels[name]) if name in levels else Input(name)
-            )
-            for name in _texts(stored["inputs"])
-        ]
+        inputs = []
+        for name in _texts(stored["inputs"]):
+            if name in levels:
+                inputs.append(Input(name, {"kind": "categories"}, levels[name]))
+            else:
+                inputs.append(Input(name))
+        stored["inputs"] = [vars(each) for each in inputs]
         stored.update(gaps="drop", notes=[], trends={}, stops_at_zero=False)
         stored.setdefault("periods", np.empty((0, 2)))
         margin = stored.get("margin")
         stored["widths"] = np.array([[0], [margin]], np.float64)
-        stored["why_no_interval"] = TOO_FEW_ROWS if margin is None else ""
+        stored["why_no_interval"] = f"{TOO_FEW_ROWS}." if margin is None else ""
 
 
 def _rebuild(stored: Stored) -> Model:
@@ -99,8 +105,9 @@ def _rebuild(stored: Stored) -> Model:
     scaler = Scaler(*stored.floats("scaler", 2, width + 1))
     if (scaler.spread <= 0).any():
         raise ValueError("every spread of the scaler should be above 0")
-    kind = _run if one_of("kind", stored["kind"], ("run", "fit")) == "run" else _fit
-    return kind(
+    builders = {"run": _run, "fit": _fit}
+    build = builders[one_of("kind", stored["kind"], builders)]
+    return build(
         stored,
         width,
         settings=settings,
@@ -109,7 +116,8 @@ def _rebuild(stored: Stored) -> Model:
         scaler=scaler,
         input_range=stored.floats("input_range", 2, width),
         data_notes=_texts(stored["notes"]),
-        on_file=(fingerprint, stored.hashes("trained_on")),
+        saved_fingerprint=fingerprint,
+        saved_trained_on=stored.hashes("trained_on"),
         trained_earlier=stored.hashes("trained_earlier"),
         periods=stored.floats("periods", len(stored["periods"]), 2),
     )
@@ -123,9 +131,8 @@ def _texts(values: Any) -> tuple[str, ...]:
 
 def _input(stored: dict[str, Any]) -> Input:
     name, *levels = _texts([stored["name"], *stored["levels"]])
-    if (one_of("an input's kind", stored["reading"]["kind"], KINDS) == "categories") != bool(
-        levels
-    ):
+    is_category = one_of("an input's kind", stored["reading"]["kind"], KINDS) == "categories"
+    if is_category != bool(levels):
         raise ValueError("a category should have levels, and no other input should")
     return Input(
         name,
@@ -160,8 +167,8 @@ def _fit(stored: Stored, width: int, settings: Settings, **shared: Any) -> Model
     count = whole_number("the number of networks", len(stored["activations"]), 0, MAX_NETWORKS)
     networks = [Network(features, settings.layers, each) for each in stored["activations"]]
     parameters = stored.floats("parameters", sum(each.parameters.size for each in networks))
-    for network, own in zip(networks, np.split(parameters, count or 1), strict=False):
-        network.parameters[:] = own
+    for k, network in enumerate(networks):
+        network.parameters[:] = parameters.reshape(count, -1)[k]
     model = Fit(
         **shared,
         settings=settings,

@@ -56,7 +56,10 @@ def read(path: FilePath) -> dict[str, Any]:
         raise ValueError(f"There is no file {str(path)!r}. Check the name and the folder.")
     versions = range(1, VERSION + 1)
     with file.open("rb") as opened:
-        start = opened.read(1024)  # a zip file names its first member at byte 30
+        start = opened.read(1024)
+        is_zip = start.startswith(b"PK")
+        # If the archive cannot be opened, only its start tells a damaged checkpoint from another
+        # file. A zip file names its first member at byte 30, and NumPy stores text as UTF-32.
         is_ours = start[30:40] == b"header.npy" and FORMAT.encode("utf-32-le") in start
         try:
             with zipfile.ZipFile(opened) as archive:
@@ -64,13 +67,13 @@ def read(path: FilePath) -> dict[str, Any]:
             with np.lib.npyio.NpzFile(opened, allow_pickle=False) as stored:
                 header = json.loads(str(stored.get("header")))
                 is_ours = isinstance(header, dict) and header.get("format") == FORMAT
-                if is_ours and start.startswith(b"PK") and header.get("version") in versions:
+                if is_ours and is_zip and header.get("version") in versions:
                     return header | dict(stored)
         except (*UNREADABLE, MemoryError) as error:
             if is_ours:
                 fault = "it is truncated" if isinstance(error, zipfile.BadZipFile) else error
                 raise DamagedCheckpoint(path, fault) from None
-    if not (is_ours and start.startswith(b"PK")):
+    if not (is_ours and is_zip):
         raise ValueError(
             f"{str(path)!r} is not a Coolant checkpoint. Choose a file that run.save() wrote."
         )
@@ -92,7 +95,7 @@ def _check_archive(archive: zipfile.ZipFile) -> None:
 
 
 def _check_replaceable(path: FilePath) -> None:
-    """Only an empty file or a checkpoint that this version could have written may give way."""
+    """Only an empty file or a checkpoint that this version can read may be replaced."""
     file = as_path(path)
     if file.is_file() and file.stat().st_size:
         try:

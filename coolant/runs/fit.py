@@ -1,4 +1,4 @@
-"""`fit`: a good model with no hyperparameters given. `_recipe` is all that it does.
+"""`fit`: a good model with no hyperparameters given. Read `_recipe` first: it lists every step.
 
 Its constants were chosen by trial, on other tables than those of `docs/benchmarks.md`.
 Errors here are in scaled units, where the target's standard deviation is 1.
@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coolant.core.baselines import straight_line
+from coolant.core.batches import Pausing
 from coolant.core.checks import Array
 from coolant.core.metrics import rmse
 from coolant.core.network import Network
@@ -34,10 +35,11 @@ class Stage(NamedTuple):
 
     activation: str
     weight_decay: float  # for one training row: it is divided by their number
-    share: float  # of all the steps
+    share: float  # of the steps of all four
     is_screening: bool  # brief and strongly regularised, to find the inputs that matter
 
 
+# What all four networks have in common.
 SHARED = Settings(hidden=(32, 32), learning_rate=0.03, optimizer="adam", early_stopping=True)
 STAGES = [
     Stage("relu", weight_decay=3.0, share=0.15, is_screening=True),
@@ -45,35 +47,54 @@ STAGES = [
     Stage("tanh", weight_decay=0.015, share=0.4, is_screening=False),
     Stage("relu", weight_decay=0.06, share=0.35, is_screening=False),
 ]
-NOISY = 0.25  # a validation RMSE from which a network gets its full weight decay
-OVERFITTED = 0.6  # the training loss over the validation loss, below which a network has overfitted
+
+# How long the networks train, in steps of all four together.
+FEWEST_STEPS = 1000
+STEPS_PER_ROW = 7  # for each of the first `SMALL_TABLE` rows
+SMALL_TABLE = 1500
+EXTRA_STEPS_PER_ROW = 1 / 8  # for every row, so that a large table is still read many times
+WIDE_TABLE = 600  # columns, with which a step is so slow that there are half as many
+BATCHES = 50  # in an epoch, if that gives a size within `BATCH_SIZES`
+BATCH_SIZES = (64, 256)
+
+# Noise is the lowest validation RMSE so far. Much of it leaves little to gain from long training,
+# and little of it leaves little for weight decay to guard against.
+NOISY = 0.4  # above this, the steps fall with the square of the noise
+LEAST_EFFORT = 0.15  # down to this share of them
+QUIET = 0.25  # below this, the weight decay falls with the noise to the power 1.5
+LEAST_DECAY = 0.05**1.5  # down to this share of it
+
+FEWEST_TO_COMPARE = 5  # validation rows: chance alone wins all of 4 rows once in 16 tries
 LARGEST_SCALE = 1.5  # the standard deviation that the most important input is given
 SMALLEST_IMPORTANCE = 0.03  # as a share of the largest, so that a dismissed input can come back
 SAMPLE = 5000  # training rows: enough to measure an error
 TINY = 1e-12  # keeps a perfect fit from dividing by zero
+HELD_LEVEL = 0.0  # two of the values of `Fit.trends`
+LEFT_TO_NETWORKS = None
 TRAINING_SHARE = 0.95  # of the progress bar
 PARTS_OF_WORK = 20  # in the progress bar
 _print_parts = partial(print_progress, what="parts of the work")
 
 
-def _recipe(model: Fit, data: Data) -> Iterator[float]:
-    """Fill in `model`, and yield the share of the work that is done at each chance to pause."""
+def _recipe(model: Fit, data: Data) -> Iterator[float | None]:
+    """Fill in `model`. Each `yield` is a chance to pause, and may give the share of work done."""
     train = model.scaled(data.train)
     validation = model.scaled(data.validation)
 
     # 1. Linear regression.
     model.line = _linear_regression(*train)
-    yield 0
+    yield None
 
     # 2. Give the networks each long-tailed input twice: as it is, and with its tail compressed.
     model.tails = _find_tails(train[0])
-    yield 0
+    yield None
 
     # 3. Train the networks, one after another.
     errors = yield from _train_networks(model, train, validation)
 
     # 4. Average all the models. The larger the validation set, the more a low error counts.
-    weights = (min(errors) / np.array(errors)) ** (0.5 * math.sqrt(len(data.validation)))
+    power = math.sqrt(len(data.validation)) / 2
+    weights = (min(errors) / np.array(errors)) ** power
     model.shares = weights / weights.sum()
 
     # 5. Shrink the average towards linear regression, as far as its gain could be chance.
@@ -89,7 +110,7 @@ def _recipe(model: Fit, data: Data) -> Iterator[float]:
 
     # 7. Calibrate the interval, and measure the permutation importances.
     _calibrate(model, data)
-    model.importance = yield from importances(model, data.validation, pause=TRAINING_SHARE)
+    model.importance = yield from importances(model, data.validation)
 
 
 def _linear_regression(z: Array, y: Array) -> Array:
@@ -101,7 +122,9 @@ def _linear_regression(z: Array, y: Array) -> Array:
 def _find_tails(z: Array) -> Array:
     """`Fit.tails`: a column has a long tail if its middle half is narrow, or sits to one side."""
     sample = z[:: len(z) // 10_000 + 1]
-    lowest, low, median, high, highest = np.quantile(sample, [0, 0.25, 0.5, 0.75, 1], axis=0)
+    # Each is a value that occurs, so that a column of 0s and 1s can have no tail.
+    quartiles = np.quantile(sample, [0, 0.25, 0.5, 0.75, 1], axis=0, method="nearest")
+    lowest, low, median, high, highest = quartiles
     middle_half = high - low
     deviation = sample.std(axis=0)
     is_narrow = middle_half < 0.9 * deviation  # a normal distribution has 1.35
@@ -112,7 +135,7 @@ def _find_tails(z: Array) -> Array:
 
 def _train_networks(
     model: Fit, train: ScaledRows, validation: ScaledRows
-) -> Generator[float, None, list[float]]:
+) -> Generator[float | None, None, list[float]]:
     """Set `model.networks`. Returns the validation RMSE of linear regression, and then of each."""
     z, y = train
     z_validation, y_validation = validation
@@ -127,75 +150,68 @@ def _train_networks(
 
     errors = [rmse(model.members(z_validation)[0] - y_validation) + TINY]
     done = 0.0
-    has_overfitted = False
     for seed, stage in enumerate(STAGES):
-        is_last = stage is STAGES[-1]
-        effort = 1.0
-        if is_last and has_overfitted:  # long work then pays only as far as networks have gained
-            gain = errors[0] / min(errors)
-            effort = np.clip(gain - 0.8, 0.25, 1)
-        settings = _settings(stage, seed, x.shape, effort, noise=min(errors))
+        settings = _settings(stage, seed, x.shape, noise=min(errors))
         network = Network(len(scales), settings.layers, stage.activation).randomise(seed)
-        progress = Progress.at_start(network, settings)
-        rescaled = (x * scales, y), (x_validation * scales, y_validation)
-        for _ in _train(network, progress, *rescaled, settings):
-            yield TRAINING_SHARE * (done + stage.share * progress.epoch / settings.epochs)
+        rescaled_train = (x * scales, y)
+        rescaled_validation = (x_validation * scales, y_validation)
+        for share_done in _train(network, rescaled_train, rescaled_validation, settings):
+            yield TRAINING_SHARE * (done + stage.share * share_done)
         done += stage.share
 
-        train_loss, validation_loss = progress.losses[-2:]
-        has_overfitted = train_loss < OVERFITTED * validation_loss
         network.weights[0][:] *= scales  # from now on it takes its inputs as they are
         model.networks.append(network)
         errors.append(rmse(network.predict(x_validation) - y_validation) + TINY)
-        if not is_last:  # the next network's inputs are scaled by their importance in this one
-            effects = yield from _effects(network, x, pause=TRAINING_SHARE * done)
+        if stage is not STAGES[-1]:  # scale the next one's inputs by their importance in this one
+            effects = yield from _effects(network, x)
             importance = np.maximum(effects / effects.max(), SMALLEST_IMPORTANCE)
             scales = LARGEST_SCALE * importance / spreads
     return errors
 
 
-def _settings(
-    stage: Stage, seed: int, shape: tuple[int, ...], effort: float, noise: float
-) -> Settings:
+def _steps(rows: int, columns: int, noise: float) -> float:
+    """The number of steps for all four networks together."""
+    effort = np.clip((NOISY / noise) ** 2, LEAST_EFFORT, 1)
+    steps = effort * (FEWEST_STEPS + STEPS_PER_ROW * min(rows, SMALL_TABLE))
+    steps = max(steps, FEWEST_STEPS) + EXTRA_STEPS_PER_ROW * rows
+    return steps / (1 + columns / WIDE_TABLE)
+
+
+def _settings(stage: Stage, seed: int, shape: tuple[int, ...], noise: float) -> Settings:
     """The hyperparameters of one network, for a training set of this shape."""
     rows, columns = shape
-    # The steps of all four networks: seven more for each row up to 1,500, and few after that.
-    # Steps on many columns take longer, so with 600 columns there are half as many.
-    steps = (1000 + 7 * min(rows, 1500) + rows / 8) / (1 + columns / 600)
-    batches = math.ceil(rows / np.clip(rows // 50, 64, 256))  # 50, of 64 to 256 rows each
-    steps_in_an_epoch = batches + 0.2  # measuring the losses takes time too
+    batches = math.ceil(rows / np.clip(rows // BATCHES, *BATCH_SIZES))
+    steps = stage.share * _steps(rows, columns, noise)
     weight_decay = stage.weight_decay
-    if not stage.is_screening:  # it guards against noise, so a table with little noise gets little
-        weight_decay *= np.clip(noise / NOISY, 0.05, 1) ** 1.5
+    if not stage.is_screening:
+        weight_decay *= np.clip((noise / QUIET) ** 1.5, LEAST_DECAY, 1)
     return replace(
         SHARED,
         activation=stage.activation,
         weight_decay=weight_decay / rows,
-        epochs=math.ceil(stage.share * effort * steps / steps_in_an_epoch),
+        epochs=math.ceil(steps / batches),
         batch_size=math.ceil(rows / batches),
         seed=seed,
     )
 
 
 def _train(
-    network: Network,
-    progress: Progress,
-    train: ScaledRows,
-    validation: ScaledRows,
-    settings: Settings,
-) -> Iterator[None]:
-    """The course's trainer, with a learning rate that falls to zero along a cosine."""
+    network: Network, train: ScaledRows, validation: ScaledRows, settings: Settings
+) -> Iterator[float]:
+    """Train with a learning rate that falls to zero along a cosine. Yields the share done."""
+    progress = Progress.at_start(network, settings)
 
     def eta(epochs_done: float) -> float:
         return settings.learning_rate * (1 + math.cos(math.pi * epochs_done / settings.epochs)) / 2
 
-    for epoch in descend(network, progress, train, validation, settings, eta):
+    # Only the validation loss is read, so one row will do for the training loss.
+    for epoch in descend(network, progress, train, validation, settings, eta, loss_rows=1):
         if epoch == settings.epochs:
             return
-        yield
+        yield progress.epoch / settings.epochs
 
 
-def _effects(network: Network, x: Array, pause: float) -> Generator[float, None, Array]:
+def _effects(network: Network, x: Array) -> Pausing[Array]:
     """How far the network's predictions move when each of its inputs is shuffled."""
     columns = [slice(column, column + 1) for column in range(x.shape[1])]
     rows, copies = shuffled(x, columns, count=min(2 * len(x), 300))
@@ -203,13 +219,15 @@ def _effects(network: Network, x: Array, pause: float) -> Generator[float, None,
     effects = []
     for copy in copies:
         effects.append(rmse(network.predict(copy) - unshuffled) + TINY)
-        yield pause
+        yield
     return np.array(effects)
 
 
 def _shrinkage(model: Fit, train: ScaledRows, validation: ScaledRows) -> float:
     """How far to distrust the model's gain over linear regression, from 0 to 1."""
     errors, linear_errors = _errors(model, *validation)
+    if len(errors) < FEWEST_TO_COMPARE:
+        return 1
     ratio = rmse(errors) / rmse(linear_errors)
     relative_error = 1 / math.sqrt(len(errors))  # roughly, the standard error of such a ratio
     gains = linear_errors**2 - errors**2
@@ -236,26 +254,27 @@ def _errors(model: Fit, z: Array, y: Array) -> tuple[Array, Array]:
 
 
 def _choose_trends(model: Fit, data: Data) -> None:
-    """Set `model.trends`: a line, unless the validation set clearly favours another way."""
-    model.trends = dict.fromkeys(model.trend_columns, 0.0)
+    """Set `model.trends`: a line, unless the validation set clearly favours another."""
+    model.trends = dict.fromkeys(model.trend_columns, HELD_LEVEL)
     if not model.looked_ahead:
         return
     units = interval.independent_units(data.validation)
 
-    def mse_of_each_unit(name: str, way: float | None) -> Array:
-        model.trends[name] = way
+    def mse_of_each_unit(name: str, trend: float | None) -> Array:
+        model.trends[name] = trend
         squares = (model.predict(data.validation.x) - data.validation.y) ** 2
         return np.bincount(units, squares) / np.bincount(units)
 
+    alternatives = [HELD_LEVEL, LEFT_TO_NETWORKS] if model.networks else [HELD_LEVEL]
     for name, column in model.trend_columns.items():
         best: float | None = _trend_slope(model, data.train, column)
         of_line = mse_of_each_unit(name, best)
         largest_gain = 0.0
-        for way in [0.0, None] if model.networks else [0.0]:
-            gains = of_line - mse_of_each_unit(name, way)
+        for trend in alternatives:
+            gains = of_line - mse_of_each_unit(name, trend)
             standard_error = gains.std() / math.sqrt(len(gains))
             if gains.mean() > max(standard_error, largest_gain):
-                best = way
+                best = trend
                 largest_gain = gains.mean()
         model.trends[name] = best
 
@@ -305,7 +324,8 @@ class Fitting:
         """Work to the end, or until `should_pause()`, which is asked often, says yes."""
         with one_thread(), np.errstate(all="ignore"):
             for done in self._steps:
-                self.done = done
+                if done is not None:
+                    self.done = done
                 if should_pause is not None and should_pause():
                     return
         if not self._model.importance:  # the recipe's last step never came

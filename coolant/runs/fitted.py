@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from coolant.core.checks import Array
+from coolant.core.formatting import number
 from coolant.core.network import Network, with_ones
 from coolant.runs.interval import LEVEL as LEVEL, Interval
 from coolant.runs.model import Model
@@ -23,6 +24,10 @@ INPUTS_IN_VIEW = 8
 NOT_CAUSE = (
     "This shows what the model relies on, not what causes what. "
     "Correlated inputs can replace each other."
+)
+TREND_NOT_SHOWN = (
+    "The importance of {name!r} does not show what its trend is worth, because it is shuffled "
+    "only within the validation period."
 )
 NO_NEW_DRIFT = "The interval holds only while the errors stay as in the validation period."
 
@@ -45,15 +50,20 @@ class FitReport(Report):
             return [self.why_no_interval, *super().notes]
         but = "" if self.part == "test" else ", but they set its width"
         words = (
-            f"The {LEVEL:.0%} interval, +/- {self.margin:#.3g} on average, holds "
+            f"The {LEVEL:.0%} interval, +/- {number(self.margin, zeros=True)} on average, holds "
             f"{self.coverage:.0%} of these rows{but}."
         )
         return [words, *super().notes]
 
     def __repr__(self) -> str:
-        rises = [[name, f"{rise:+z#.3g}"] for name, rise in self.importance.items()]
+        rises = [[name, _signed(rise)] for name, rise in self.importance.items()]
         inputs = aligned([["shuffled input", "rise in validation RMSE"], *rises[:INPUTS_IN_VIEW]])
         return f"{super().__repr__()}\n\n{inputs}\n{NOT_CAUSE}"
+
+
+def _signed(value: float) -> str:
+    written = number(value, zeros=True)
+    return written if written.startswith("-") else f"+{written}"
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -83,7 +93,8 @@ class Fit(Model):
     """How far the validation RMSE rises when each input is shuffled, largest first."""
 
     def __repr__(self) -> str:
-        title = f"Fit of {self.target} from {len(self.inputs):,} inputs"
+        inputs = "1 input" if len(self.inputs) == 1 else f"{len(self.inputs):,} inputs"
+        title = f"Fit of {self.target} from {inputs}"
         return "\n".join([title, self.choice, *self.notes])
 
     @property
@@ -106,15 +117,16 @@ class Fit(Model):
         """What it chose, in words."""
         if self.line_is_as_good:
             return (
-                "Linear regression is as good: on the validation set, no network beat it by more "
-                "than chance can explain. So this model is that linear regression."
+                "On the validation set, no network beat linear regression by more than chance "
+                "can explain. So this model is linear regression alone."
             )
         names = ["linear regression", *(f"{each.activation} network" for each in self.networks)]
         mix = [f"{share:.0%} {name}" for share, name in zip(self.shares, names, strict=True)]
+        sizes = " and ".join(map(str, self.settings.layers))
         words = (
             f"A weighted mean, chosen on the validation set: {', '.join(mix)}. Each network has "
-            f"layers of {' and '.join(map(str, self.settings.layers))} neurons, and was trained "
-            "with Adam, weight decay and early stopping."
+            f"layers of {sizes} neurons, and was trained with Adam, weight decay and early "
+            "stopping."
         )
         tailed = ", ".join(np.array(self.columns)[self.tails[1] > 0])
         return f"{words} Long tails were compressed for: {tailed}." if tailed else words
@@ -174,8 +186,8 @@ class Fit(Model):
         if slope:
             unit = "day" if trend.kind == "date" else "unit"
             return (
-                f"its trend is carried on in a line, at {slope:+.3g} a {unit}. No other way did "
-                "clearly better on the validation set"
+                f"its trend is carried on in a line, at {_signed(slope)} a {unit} with the other "
+                "inputs held fixed. No other way did clearly better on the validation set"
             )
         way = "left to the networks to extrapolate" if slope is None else "held level"
         return f"its trend is {way}, as chosen on the validation set"
@@ -187,8 +199,12 @@ class Fit(Model):
             low, high = self.interval(rows.x)
             margin = float(np.mean(high - low)) / 2
             coverage = float(np.mean((low <= rows.y) & (rows.y <= high)))
+        report = super()._report(data, part)
+        if self.looked_ahead:
+            cautions = [TREND_NOT_SHOWN.format(name=name) for name in self.trend_columns]
+            report = replace(report, model_notes=(*report.model_notes, *cautions))
         return FitReport(
-            **vars(super()._report(data, part)),
+            **vars(report),
             margin=margin,
             coverage=coverage,
             why_no_interval=self.why_no_interval,

@@ -1,28 +1,33 @@
 """Permutation importance: how much worse a model does when one input is shuffled."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from coolant.core.batches import Pausing
 from coolant.core.checks import Array, Indices
 from coolant.core.metrics import rmse
 from coolant.core.random_numbers import Mulberry32
 from coolant.runs.model import Model
 from coolant.tables.data import Rows
 
-MOST_CELLS = 2_000_000  # in all the shuffled copies together, which bounds the time
+# These bound the time.
+MOST_ROWS = 1000  # in each shuffled copy
+MOST_REPEATS = 10  # of one row in a copy
+MOST_CELLS = 2_000_000  # in all the copies together
+FEWEST_ROWS = 50  # in each copy, however wide the table
 
 
-def importances(model: Model, rows: Rows, pause: float) -> Generator[float, None, dict[str, float]]:
-    """The rise in RMSE for each input, largest first. It yields `pause` after each."""
+def importances(model: Model, rows: Rows) -> Pausing[dict[str, float]]:
+    """The rise in RMSE for each input, largest first."""
     layout = [columns for _, columns in model.encoding.layout()]
-    sample, copies = shuffled(rows.x, layout, count=min(10 * len(rows), 1000))
+    sample, copies = shuffled(rows.x, layout, count=min(MOST_REPEATS * len(rows), MOST_ROWS))
     y = rows.y[sample]
     unshuffled = rmse(model.predict(rows.x[sample]) - y)
     rises = {}
     for name, copy in zip(model.inputs, copies, strict=True):
         rises[name] = float(rmse(model.predict(copy) - y) - unshuffled)
-        yield pause
+        yield
     return dict(sorted(rises.items(), key=lambda item: -item[1]))
 
 
@@ -32,7 +37,7 @@ def shuffled(x: Array, inputs: Sequence[slice], count: int) -> tuple[Indices, It
     If x has few rows, each is used several times. If it is very wide, there are fewer than `count`.
     """
     stream = Mulberry32(0)
-    count = min(count, 50 + MOST_CELLS // x.shape[1] ** 2)
+    count = min(count, FEWEST_ROWS + MOST_CELLS // x.shape[1] ** 2)
     rows = np.resize(stream.order(len(x)), count)
     sample = x[rows]
     others = sample[stream.order(count)]

@@ -15,7 +15,7 @@ PERIODS = 10  # into which a validation set is cut, if the split is by time
 DRIFT_SHARE = 0.25  # of the squared error: more than this in the periods' means is a drift
 DRIFT_F = 3  # the F statistic of those means, which chance seldom exceeds
 NONE = f"There is no {LEVEL:.0%} interval"
-TOO_FEW_ROWS = f"{NONE}: it takes at least {FEWEST} validation rows, and there are too few."
+TOO_FEW_ROWS = f"{NONE}: it takes at least {FEWEST} validation rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ def typical_errors(predicted: Array, y: Array) -> tuple[Array, Array]:
 
 
 def independent_units(validation: Rows) -> Indices:
-    """For each row, the number of the unit that it errs with: its group, its period, or itself."""
+    """Number the rows so that those with related errors share a unit: a group, or a period."""
     if validation.group is not None:
         return np.unique(group_hashes(validation), return_inverse=True)[1]
     if validation.time is not None:
@@ -59,25 +59,25 @@ def independent_units(validation: Rows) -> Indices:
 def conformal_quantile(scores: Array, units: Indices) -> float:
     """The value that a new row's score stays within, with a probability of at least `LEVEL`.
 
-    Each unit has one vote, which its rows share, and one more vote is held back for the unit of
-    the new row. With a unit for each row, this is `conformal_margin`.
+    Each unit has a weight of 1, which its rows share, and the unit of the new row counts as one
+    more. With a unit for each row, this is `conformal_margin`.
     """
     sizes = np.bincount(units)
     order = np.argsort(scores)
-    votes = np.cumsum(1 / sizes[units[order]])
+    cumulative_weight = np.cumsum(1 / sizes[units[order]])
     needed = LEVEL * (len(sizes) + 1) - 1e-6  # less a little, for rounding in the sum
-    return float(scores[order[np.searchsorted(votes, needed)]])
+    return float(scores[order[np.searchsorted(cumulative_weight, needed)]])
 
 
 def why_none(validation: Rows, errors: Array, units: Indices) -> str:
     """Why these validation errors cannot support an interval, or "" if they can."""
     if len(validation) < FEWEST:
-        return TOO_FEW_ROWS
+        return f"{TOO_FEW_ROWS}, and this split has only {len(validation)}."
     if units.max() + 1 < FEWEST:
         unit = "time" if validation.group is None else "group"
         return (
-            f"{NONE}: rows of one {unit} err together, so it takes at least {FEWEST} {unit}s in "
-            f"the validation set, and it has only {units.max() + 1}."
+            f"{NONE}: rows of one {unit} have similar errors, so it takes at least {FEWEST} "
+            f"{unit}s in the validation set, and it has only {units.max() + 1}."
         )
     if validation.time is not None and _drifts(errors, _periods(validation.time)):
         return (

@@ -43,12 +43,14 @@ class Model:
     """The `notes` of its data."""
     data: Data | None = None
     """The rows that it was trained on. A loaded model has them only if they are the lesson's."""
-    on_file: tuple[str, Hashes | None] = ("", None)
-    """In place of `data`: its fingerprint, and its training rows if the checkpoint lists them."""
+    saved_fingerprint: str = ""
+    """`fingerprint`, for a loaded model that has no `data`."""
+    saved_trained_on: Hashes | None = None
+    """`trained_on`, for a loaded model that has no `data`. The oldest checkpoints lack it."""
     trained_earlier: Hashes | None = field(default_factory=lambda: np.empty(0, np.uint64))
     """The training rows of any data before this, or None if nobody can tell which they were."""
     periods: Array
-    """The first and the last training moment of each of its splits by time."""
+    """The first and the last time in the training set, for each of its splits by time."""
 
     @classmethod
     def untrained(cls, data: Data, settings: Settings, **own_fields: Any) -> Self:
@@ -83,12 +85,12 @@ class Model:
     @property
     def fingerprint(self) -> str:
         """Tells the rows and the split that it was trained on from any others."""
-        return self.on_file[0] if self.data is None else self.data.fingerprint
+        return self.saved_fingerprint if self.data is None else self.data.fingerprint
 
     @property
     def trained_on(self) -> Hashes | None:
         """A hash of each training row of that data, and of each training group."""
-        return self.on_file[1] if self.data is None else seen_rows.trained_on(self.data)
+        return self.saved_trained_on if self.data is None else seen_rows.trained_on(self.data)
 
     @property
     def parameter_count(self) -> int:
@@ -168,7 +170,7 @@ class Model:
                 )
             return self
         data = self._with_own_columns(as_data(data))
-        same = seen_rows.kept_apart(data, self.trained_earlier, self.periods)
+        same = seen_rows.move_to_training(data, self.trained_earlier, self.periods)
         if same.fingerprint == self.fingerprint:
             return self._with_same_rows(same)
         if new_rows:
@@ -194,7 +196,7 @@ class Model:
         earlier = None
         if self.trained_earlier is not None and latest is not None:
             earlier = np.union1d(self.trained_earlier, latest)
-        data = seen_rows.kept_apart(data, earlier, self.periods)
+        data = seen_rows.move_to_training(data, earlier, self.periods)
         return replace(
             self,
             data=data,
@@ -235,7 +237,8 @@ class Model:
         rows = getattr(data, part)
         predicted = self.predict(rows.x)
         worst += worst_rows(part, rows, predicted)
-        baselines = {name: score(rows.y, fit(rows.x)) for name, fit in fit_baselines(data).items()}
+        predictors = fit_baselines(data)
+        baselines = {name: score(rows.y, predict(rows.x)) for name, predict in predictors.items()}
         return Report(
             **asdict(score(rows.y, predicted)),
             baselines=baselines,
@@ -247,7 +250,7 @@ class Model:
         )
 
     def _contents(self) -> dict[str, Any]:
-        """What its checkpoint holds. `docs/checkpoints.md` describes each entry."""
+        """What its checkpoint holds. `docs/model-files.md` describes each entry."""
         return {
             "settings": asdict(self.settings),
             "inputs": [asdict(each) for each in self.encoding.inputs],

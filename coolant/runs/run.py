@@ -33,7 +33,10 @@ class DivergedError(ArithmeticError):
 
     def __init__(self, epoch: int, overflowed: bool, losses: Array, learning_rate: float) -> None:
         super().__init__(epoch, overflowed, losses, learning_rate)
-        self.epoch, self.overflowed, self.losses, self.learning_rate = self.args
+        self.epoch = epoch
+        self.overflowed = overflowed
+        self.losses = losses
+        self.learning_rate = learning_rate
 
     @property
     def history(self) -> pd.DataFrame:
@@ -97,7 +100,7 @@ class Run(Model):
         """A new run, `epochs` further on, exactly as if training had never stopped.
 
         With `new_rows=True`, `data` may hold other rows with the same columns. The scaler stays,
-        and any row, group or period that this run has trained on stays in the training part.
+        and any row, group or period that this run has trained on goes into the training set.
         """
         return Training.resuming(self, epochs, data, new_rows=new_rows).finish()
 
@@ -129,9 +132,9 @@ class Training:
         data = as_data(data)
         check_size(len(data), len(data.columns), settings.layers)
         if start is None:
-            network = Network(
-                len(data.columns), settings.layers, settings.activation, settings.slope
-            ).randomise(settings.seed)
+            inputs = len(data.columns)
+            network = Network(inputs, settings.layers, settings.activation, settings.slope)
+            network.randomise(settings.seed)
             progress = Progress.at_start(network, settings)
             self.model = Run.untrained(data, settings, network=network, progress=progress)
         else:
@@ -175,12 +178,15 @@ class Training:
     def ceiling(self) -> float:
         """The training loss above which a run counts as exploded."""
         y = self.model.scaler[-1].scale(self.data.train.y)
-        return EXPLODED * max(self.model.progress.losses[0], float(y @ y) / len(y))
+        at_start = self.model.progress.losses[0]
+        of_predicting_zero = float(y @ y) / len(y)
+        return EXPLODED * max(at_start, of_predicting_zero)
 
     @property
     def diverged_at(self) -> int | None:
         """The epoch since which the training loss has been above `ceiling`, if it is now."""
-        if self.epoch == self._first_epoch or self.model.progress.losses[-2] <= self.ceiling:
+        latest_train_mse = self.model.progress.losses[-2]
+        if self.epoch == self._first_epoch or latest_train_mse <= self.ceiling:
             return None
         return int(np.flatnonzero(self.model.losses[:, 0] <= self.ceiling)[-1]) + 1
 
@@ -190,15 +196,14 @@ class Training:
         It is asked after every epoch, and now and then inside a long one. An overflow raises
         `DivergedError` at once. A loss that is only huge may come back, so it raises at the end.
         """
-        last = self.settings.epochs
         eta = self.settings.learning_rate
         try:
-            with one_thread(), np.errstate(all="ignore"):
-                for epoch in () if self.finished else self._steps:
-                    if (should_pause is not None and should_pause()) or epoch == last:
-                        break
+            if not self.finished:
+                self._train_until(should_pause)
         except BaseException as error:
-            self._steps = self._descend()  # an error ends a generator
+            self._steps = (
+                self._descend()
+            )  # an error ends a generator, so the next call needs a new one
             if isinstance(error, FloatingPointError):
                 raise DivergedError(self.epoch + 1, True, self.model.losses, eta) from None
             raise
@@ -218,6 +223,15 @@ class Training:
             words = f"Training was stopped at {where}. Run it again before you use its result."
             raise Interrupted(words) from None
         return self.model if self.epoch == self.settings.epochs else self.snapshot()
+
+    def _train_until(self, should_pause: Callable[[], object] | None) -> None:
+        last = self.settings.epochs
+        with one_thread(), np.errstate(all="ignore"):
+            for epoch in self._steps:
+                if should_pause is not None and should_pause():
+                    return
+                if epoch == last:
+                    return
 
     def _descend(self) -> Iterator[int | None]:
         run = self.model

@@ -93,7 +93,8 @@ def search(
     report = progress or (lambda done, total: None)
     with ExitStack() as stack:
         stored = stack.enter_context(file.opened()) if file else []
-        done = {run.key: _rejudged(run, data, plan[run.key]) for run in stored if run.key in plan}
+        wanted = [run for run in stored if run.key in plan]
+        done = {run.key: _check_for_explosion(run, data, plan[run.key]) for run in wanted}
         missing = [job for key, job in plan.items() if key not in done]
         try:
             report(len(done), len(plan))
@@ -129,8 +130,8 @@ def _plan(
     plan = {}
     for hidden in listed:
         for repeat in range(repeats):
-            seed = (shared.seed + repeat) & MAX_SEED
-            shuffle_seed = (shared.shuffle_seed + repeat) & MAX_SEED
+            seed = (shared.seed + repeat) % (MAX_SEED + 1)
+            shuffle_seed = (shared.shuffle_seed + repeat) % (MAX_SEED + 1)
             job = replace(shared, hidden=hidden, seed=seed, shuffle_seed=shuffle_seed)
             check_size(len(data), len(data.columns), job.layers)
             plan[_key(data, job)] = job
@@ -145,12 +146,12 @@ def _outcomes(
         yield from (_train(data, job) for job in jobs)
         return
     job_bytes = data.train.x.nbytes + data.validation.x.nbytes
-    room = min(max(QUEUED_BYTES // job_bytes, MIN_QUEUED), MAX_QUEUED)
+    most_queued = min(max(QUEUED_BYTES // job_bytes, MIN_QUEUED), MAX_QUEUED)
     waiting = iter(jobs)
     running: set[Future[Outcome]] = set()
     try:
         while True:
-            for job in islice(waiting, room - len(running)):
+            for job in islice(waiting, most_queued - len(running)):
                 running.add(executor.submit(_train, data, job))
             if not running:
                 return
@@ -173,9 +174,9 @@ def _train(data: Data, job: Settings) -> Outcome:
     return Outcome(*key, float(train), float(validation), diverged=False)
 
 
-def _rejudged(run: Outcome, data: Data, job: Settings) -> Outcome:
-    """A stored run by today's rule. The first release called only an overflow diverged."""
-    if run.train_rmse > data.train.y.std():  # no better run can have exploded
+def _check_for_explosion(run: Outcome, data: Data, job: Settings) -> Outcome:
+    """Mark a stored run as diverged if its loss exploded. The oldest files mark only overflows."""
+    if run.train_rmse > data.train.y.std():  # a run that beats the mean has not exploded
         start = Training(data, job)
         if run.train_rmse > math.sqrt(start.ceiling) * start.model.scaler.spread[-1]:
             return Outcome.of_diverged(run.key)

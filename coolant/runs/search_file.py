@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from filelock import FileLock, Timeout
 
 from coolant.core.settings import BEFORE_IT_EXISTED
-from coolant.files import FilePath, as_path, replacing
+from coolant.files import FilePath, as_path, changing, replacing
 
 FORMAT = "coolant-search-1"
 MAX_BYTES = 50_000_000
@@ -77,21 +77,24 @@ class SearchFile:
             header, *lines = csv.reader(whole.decode("utf-8-sig").split("\n"))
         except (UnicodeDecodeError, csv.Error):
             raise self._refusal("is not the file of a Coolant search") from None
-        version = lines[0][0] if lines and lines[0] else FORMAT
+        version = lines[0][0] if lines and lines[0] else FORMAT  # the first cell of each line
         if version != FORMAT and version.startswith("coolant-search-"):
             raise self._refusal("comes from a newer Coolant, which you need to continue it")
         if header != COLUMNS:
             raise self._refusal("is not the file of a Coolant search")
         outcomes = [self._outcome(line, number) for number, line in enumerate(lines, 2) if line]
         if unfinished:  # the search was stopped while it wrote this line
-            os.truncate(self.path, len(whole + newline))
+            with changing(self.path):
+                os.truncate(self.path, len(whole + newline))
         return outcomes
 
     def add(self, outcome: Outcome) -> None:
         """Put one more run on the disk, with every digit, before going on."""
-        values = ["" if isinstance(v, float) and math.isnan(v) else v for v in outcome]
-        with self.path.open("ab") as file:
-            file.write(_line([FORMAT, *values, self.settings, self.data]))
+        values = outcome._asdict()
+        if outcome.diverged:
+            values.update(train_rmse="", validation_rmse="")
+        with changing(self.path), self.path.open("ab") as file:
+            file.write(_line([FORMAT, *values.values(), self.settings, self.data]))
             file.flush()
             os.fsync(file.fileno())
 

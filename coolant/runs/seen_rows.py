@@ -38,14 +38,15 @@ def trained_on(data: Data) -> Hashes:
 
 
 def period(rows: Rows) -> Array:
-    """[[first, last]] of the rows' moments. It is empty unless they were split by time."""
+    """[[first, last]] of the rows' times. It is empty unless they were split by time."""
     return np.empty((0, 2)) if rows.time is None else np.array([[rows.time.min(), rows.time.max()]])
 
 
-def kept_apart(data: Data, known: Hashes | None, periods: Array) -> Data:
-    """`data`, with all that was trained on moved from its held-out parts to its training part.
+def move_to_training(data: Data, known: Hashes | None, periods: Array) -> Data:
+    """`data`, with the held-out rows that were trained on moved into the training set.
 
-    The rule of the split still holds: a row takes along its group, or all rows up to its moment.
+    In a split by group, the rest of such a row's group moves too. In a split by time, all the
+    earlier rows do. `known` holds hashes of rows and groups, and `periods` is as on a `Model`.
     """
     if known is None or not len(known):
         return data

@@ -1,5 +1,7 @@
 """What a long call shows while it works, and when it is stopped."""
 
+BAR_WIDTH = 30  # characters
+
 
 class Interrupted(KeyboardInterrupt):
     """A long call was stopped. The message says what is done, and how to go on."""
@@ -10,6 +12,6 @@ class Interrupted(KeyboardInterrupt):
 
 def print_progress(done: int, total: int, what: str = "runs") -> None:
     """Redraw one line of text, which works in a notebook and in a terminal alike."""
-    bar = "#" * (30 * done // total)
+    bar = "#" * (BAR_WIDTH * done // total)
     end = "\n" if done == total else ""
-    print(f"\r[{bar:.<30}] {done} of {total} {what}", end=end, flush=True)
+    print(f"\r[{bar:.<{BAR_WIDTH}}] {done} of {total} {what}", end=end, flush=True)

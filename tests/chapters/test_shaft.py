@@ -7,7 +7,7 @@ from coolant import shaft
 
 
 def run(seed, rows=20, **changes):
-    usual = {"hidden": 30, "learning_rate": 0.03, "epochs": 3000, "optimizer": "adam"}
+    usual = {"hidden": 30, "learning_rate": 0.03, "epochs": 1500, "optimizer": "adam"}
     return coolant.experiment(shaft.trial(seed, rows), seed=seed, **usual | changes)
 
 

@@ -55,7 +55,7 @@ def test_it_beats_boosted_trees_on_a_curved_table_with_categories():
 def test_on_a_line_it_is_the_line_and_says_so(rows, tmp_path):
     data = split(a_line(rows))
     model = coolant.fit(data, progress=None)
-    assert model.line_is_as_good and "Linear regression is as good" in model.choice
+    assert model.line_is_as_good and "linear regression alone" in model.choice
     report = model.test_report()
     assert report.rmse == pytest.approx(report.baselines["straight line"].rmse)
     if rows > 5:
@@ -63,6 +63,42 @@ def test_on_a_line_it_is_the_line_and_says_so(rows, tmp_path):
         assert_allclose(model.predict(data.test.x), expected)
     model.save(tmp_path / "line.npz")
     assert coolant.load(tmp_path / "line.npz").test_report(data) == report
+
+
+def test_a_gain_on_four_validation_rows_is_never_beyond_chance():
+    x = np.linspace(-2, 2, 104)[:, None]
+    rows = Rows(x, x[:, 0] ** 2)
+    for count, is_line in [(4, True), (5, False)]:
+        few = Rows(rows.x[::21][:count], rows.y[::21][:count])
+        model = coolant.fit(coolant.Data(("x",), "y", rows, few, few), progress=None)
+        assert model.line_is_as_good == is_line
+
+
+def test_a_column_of_zeros_and_ones_has_no_tail():
+    x = np.repeat([0.0, 1.0], [9, 3])[:, None]  # an interpolated upper quartile would be 0.25
+    rows = Rows(x, x[:, 0])
+    assert not coolant.fit(coolant.Data(("x",), "y", rows, rows, rows), progress=None).tails[1]
+
+
+def test_a_noisy_table_gets_fewer_steps_than_a_quiet_one(monkeypatch):
+    steps = []
+    monkeypatch.setattr("coolant.core.optimizer.Optimizer.step", lambda *_: steps.append(1))
+    line = a_line(1000)
+    coolant.fit(split(line), progress=None)
+    quiet = len(steps)
+    coolant.fit(split(line.assign(y=np.random.default_rng(1).normal(size=1000))), progress=None)
+    assert 1000 <= len(steps) - quiet < quiet / 3
+
+
+def test_a_report_writes_large_numbers_in_full_and_qualifies_a_trend():
+    day = np.arange(200.0)
+    table = pd.DataFrame({"day": day, "load": np.sin(day)})
+    table["y"] = 50 * day + 4000 * table["load"] + 300 * np.cos(7 * day)
+    model = coolant.fit(coolant.split(table, ["day", "load"], "y", time="day"), progress=None)
+    report = str(model.validation_report())
+    assert f"+{model.importance['load']:,.0f}\n" in report and "e+" not in report
+    assert "The importance of 'day' does not show what its trend is worth" in report
+    assert "with the other inputs held fixed" in report
 
 
 def test_a_small_season_on_a_large_trend_is_not_decayed_away():
@@ -106,7 +142,7 @@ def test_the_interval_holds_about_nine_new_rows_in_ten_and_the_report_measures_i
 
 def test_too_few_rows_get_no_interval():
     model = coolant.fit(split(a_line(30)), progress=None)
-    assert "too few" in str(model.test_report())
+    assert "this split has only 6." in str(model.test_report())
     assert list(coolant.predict_table(model, a_line(3)))[-2:] == ["predicted y", "caution"]
     with pytest.raises(ValueError, match="at least 9 validation rows"):
         model.interval([[0, 0, 0]])

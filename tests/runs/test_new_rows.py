@@ -25,7 +25,9 @@ def reloaded(run, path):
 def as_version_1(run, path):
     """What the first release saved of this run: nothing about which rows it has trained on."""
     run = reloaded(run, path)
-    run.on_file, run.trained_earlier = (run.fingerprint, None), np.empty(0, np.uint64)
+    run.saved_fingerprint = run.fingerprint
+    run.saved_trained_on = None
+    run.trained_earlier = np.empty(0, np.uint64)
     return reloaded(run, path)
 
 
