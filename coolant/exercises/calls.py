@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from coolant.exercises.declare import Case, Exercise, Function
+from coolant.exercises.declare import Case, Cases, Exercise, Function
 from coolant.exercises.endless import limited
 
 
@@ -20,6 +20,9 @@ class Outcome:
     arguments: Case
     remark: str = ""
     """What a review said of a result that it accepted."""
+
+
+_remembered: dict[tuple[Function, Cases, int], Outcome] = {}
 
 
 def call(exercise: Exercise, answer: Function, case: Case) -> Outcome:
@@ -35,6 +38,15 @@ def call(exercise: Exercise, answer: Function, case: Case) -> Outcome:
     except (Exception, SystemExit) as error:
         return Outcome(result, error, arguments)
     return Outcome(result, None, arguments, remark)
+
+
+def remembered_call(exercise: Exercise, ours: Function, cases: list[Case], number: int) -> Outcome:
+    """Call the solution or a known mistake on a case, but only once: it may train a network."""
+    key = (ours, exercise.cases, number)
+    if key not in _remembered:
+        outcome = call(exercise, ours, cases[number])
+        _remembered[key] = replace(outcome, arguments=())  # they can be large
+    return _remembered[key]
 
 
 @contextmanager

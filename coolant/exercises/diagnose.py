@@ -1,11 +1,11 @@
 """Name a known mistake, but only one that gives the learner's results in every case."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations
 
-from coolant.exercises.calls import Outcome, call, unpack
+from coolant.exercises.calls import Outcome, call, remembered_call, unpack
 from coolant.exercises.compare import difference, is_all_nan
 from coolant.exercises.declare import Case, Exercise, Function, Mistake, Shortfall
 from coolant.exercises.endless import Endless
@@ -18,11 +18,6 @@ def diagnose(exercise: Exercise, answer: Function, cases: list[Case], failed: in
     A learner can make two mistakes at once. So if none matches in full, look for one that explains
     the first wrong output, and then for a pair.
     """
-
-    @cache  # a call may train a network, so make each one once, and only if it is needed
-    def outcome(function: Function, number: int) -> Outcome:
-        return call(exercise, function, cases[number])
-
     # The failed case comes first, since it rules most mistakes out.
     numbers = [failed, *range(failed), *range(failed + 1, len(cases))]
     yours = {number: call(exercise, answer, cases[number]) for number in numbers}
@@ -31,19 +26,18 @@ def diagnose(exercise: Exercise, answer: Function, cases: list[Case], failed: in
 
     def explains(mistake: Mistake, outputs: Sequence[int]) -> bool:
         try:
-            return all(
-                alike(exercise, yours[number], outcome(mistake.function, number), outputs)
-                for number in numbers
-            )
+            for number in numbers:
+                known = remembered_call(exercise, mistake.function, cases, number)
+                if not alike(exercise, yours[number], known, outputs):
+                    return False
         except Endless:
             return False
+        return True
 
     all_outputs = range(len(exercise.returns))
-    first_wrong: Sequence[int] = all_outputs
-    if len(all_outputs) > 1:
-        right = outcome(exercise.solution, failed)
-        wrong = [i for i in all_outputs if not alike(exercise, yours[failed], right, [i])]
-        first_wrong = wrong[:1] or all_outputs
+    right = remembered_call(exercise, exercise.solution, cases, failed)
+    wrong = [i for i in all_outputs if not alike(exercise, yours[failed], right, [i])]
+    first_wrong = wrong[:1] or all_outputs
 
     partly = [mistake for mistake in exercise.mistakes if explains(mistake, first_wrong)]
     matches = [mistake for mistake in partly if explains(mistake, all_outputs)] or partly
@@ -75,9 +69,13 @@ def alike(exercise: Exercise, this: Outcome, that: Outcome, outputs: Sequence[in
     return not any(difference(a, b, exercise.rtol, exercise.atol) for a, b in pairs)
 
 
-def _pairs(exercise: Exercise) -> Iterator[Mistake]:
+@cache
+def _pairs(exercise: Exercise) -> list[Mistake]:
+    """Every two known mistakes, made together."""
+    pairs = []
     editing = [mistake for mistake in exercise.mistakes if mistake.edits]
     for first, second in combinations(editing, 2):
         words = f"{first.diagnosis} There is a second mistake too. {second.diagnosis}"
         with suppress(LookupError, SyntaxError):  # both edit the same code
-            yield Mistake(words, edited(exercise.solution, [*first.edits, *second.edits]))
+            pairs.append(Mistake(words, edited(exercise.solution, [*first.edits, *second.edits])))
+    return pairs

@@ -2,7 +2,6 @@
 
 import dis
 import inspect
-from copy import deepcopy
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from coolant.exercises import blanks
-from coolant.exercises.calls import Outcome, call, guarded, unpack
+from coolant.exercises.calls import Outcome, call, guarded, remembered_call, unpack
 from coolant.exercises.compare import brief, difference, difference_in_kind
 from coolant.exercises.declare import Case, Exercise, Function, Shortfall
 from coolant.exercises.diagnose import behaves_like, diagnose
@@ -43,10 +42,7 @@ def _examine(exercise: Exercise, answer: Function) -> Verdict:
     lesser_fault = None  # wrong values matter more, so it waits until every case has been tried
     for number, case in enumerate(cases):
         yours = call(exercise, answer, case)
-        if exercise.review:
-            right = yours.result
-        else:
-            right = exercise.result_of(exercise.solution, deepcopy(case))
+        right = yours.result if exercise.review else _right_result(exercise, cases, number)
 
         fault = _fault(exercise, answer, yours, right)
         if fault:
@@ -63,6 +59,13 @@ def _examine(exercise: Exercise, answer: Function) -> Verdict:
             lesser_fault = _in_case(exercise, fault, cases, number)
         success = yours.remark or success
     return lesser_fault or _run_probe(exercise, answer) or Verdict("passed", success)
+
+
+def _right_result(exercise: Exercise, cases: list[Case], number: int) -> Any:
+    outcome = remembered_call(exercise, exercise.solution, cases, number)
+    if outcome.error:
+        raise outcome.error  # not the learner's fault, so it is no verdict
+    return outcome.result
 
 
 def _run_probe(exercise: Exercise, answer: Function) -> Verdict | None:

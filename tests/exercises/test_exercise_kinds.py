@@ -212,3 +212,11 @@ def test_watching_records_use_and_leaves_nothing_changed():
 
 def test_a_missing_library_is_neither_a_pass_nor_a_failure():
     assert judge(replace(fit_curve, needs="not_installed"), fit_curve).status == "not checked"
+
+
+def test_the_solution_runs_once_on_each_case_however_often_an_answer_is_checked():
+    double, calls = recorded(lambda x: 2 * x)
+    doubling = exercise(cases=lambda: [(1.5,), (4.0,)], returns=["y"], hints=[])(double)
+    assert judge(doubling, lambda x: x + x).status == "passed"
+    assert judge(doubling, lambda x: x + 1.5).finding == "Case 2 of 2: y is not right."
+    assert len(calls) == 2
