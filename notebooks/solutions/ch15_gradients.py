@@ -48,7 +48,7 @@ read_backwards.mistakes_from("""
     grads[node] * local -> grads[node] + local
         Derivatives multiply along an edge. They add only where two edges meet.
     [0.0] * len(book) -> np.zeros(len(book))
-        Keep `grads` a plain list. Soon one grad will be a whole array, with a place for each row.
+        Keep `grads` a plain list. Soon one grad will be a whole array, with an entry for each row.
 """)
 
 
@@ -134,8 +134,8 @@ def _value_and_derivative(activation: Callable[[Logged], Logged], s: Any) -> tup
     use=_value_and_derivative,
     returns=["the value", "the derivative"],
     hints=[
-        "`np.maximum(s.value, 0)` takes the larger of the two in each place.",
-        "`np.where(s.value > 0, 1.0, 0.0)` chooses a derivative in each place.",
+        "`np.maximum(s.value, 0)` takes the larger of the two, element by element.",
+        "`np.where(s.value > 0, 1.0, 0.0)` chooses a derivative for each element.",
     ],
 )
 def logged_relu(s: Logged) -> Logged:

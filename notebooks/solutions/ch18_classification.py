@@ -123,7 +123,8 @@ precision_recall.mistakes_from("""
     ],
 )
 def calibration_points(p: Array, label: Array, edges: Array) -> tuple[Array, Array]:
-    promised, happened = [], []
+    promised = []
+    happened = []
     for low, high in pairwise(edges):
         inside = (low <= p) & (p < high)
         if inside.any():
