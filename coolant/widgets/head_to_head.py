@@ -68,7 +68,7 @@ def view(split: Split, errors: Errors, before: str, after: str, station: str) ->
     groups = {"Known": split.train.index, "Unseen": split.validation.index}
     groups[plot.title] = pd.Index([station])
     changes = [f"{name}: {_rmse(old[ids])} -> {_rmse(new[ids])}." for name, ids in groups.items()]
-    return View(beside(chart.picture(alt), curves, gap=16), " ".join(["RMSE in °C.", *changes]))
+    return View(beside(chart.picture(alt), curves), " ".join(["RMSE in °C.", *changes]))
 
 
 def _label(split: Split, station: str) -> str:

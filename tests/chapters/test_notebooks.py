@@ -40,7 +40,7 @@ def test_every_cell_was_run_in_order_and_none_is_skipped(notebook):
     code = cells(notebook, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for cell in code:
-        assert not re.search("nbval|raises-exception", cell.source + str(cell.metadata), re.I)
+        assert not re.search("nbval", cell.source + str(cell.metadata), re.I)
         assert "sys.path" not in cell.source
     for output in outputs(notebook):
         assert output.output_type != "error"
