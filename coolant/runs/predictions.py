@@ -12,7 +12,7 @@ from coolant.runs.fitted import LEVEL, Fit
 from coolant.runs.model import Model
 from coolant.tables.encoding import UNSEEN, Mask
 from coolant.tables.export import unused_name
-from coolant.tables.original import original_cells
+from coolant.tables.file_cells import original_cells
 from coolant.tables.writing import write_table
 
 ROWS_AT_ONCE = 10_000  # so that a long table never has all of x in memory

@@ -1,26 +1,33 @@
 """Find a table's columns by name, and take numbers, categories or dates from them."""
 
 import unicodedata
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from statistics import mode
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from coolant.core.checks import Array
+from coolant.core.checks import Array, Indices
+from coolant.tables.cells import EMPTY, Cells
 from coolant.tables.dates import by_format, is_date, to_dates
-from coolant.tables.original import line_of, original_cells
+from coolant.tables.file_cells import lines_in_file
 from coolant.tables.spelling import (
     MISSING,
+    SAMPLE_SIZE,
     TRUTHS,
     AmbiguousError,
     as_written,
     decimal_marks,
     is_number,
     to_floats,
+    unit_in,
     without_unit,
 )
+
+NAMES_SHOWN = 120
 
 Reading = Mapping[str, Any]
 """How to read one column. It is plain JSON, so that a model can keep it.
@@ -55,145 +62,182 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
     if len(found) > 1:
         raise ValueError(f"{name!r} could be any of the columns {found}. Rename all but one.")
     if not found:
-        shown = ", ".join(repr(str(column)) for column in table.columns[:120])
-        shown += ", ..." if table.shape[1] > 120 else "."
+        shown = ", ".join(repr(str(column)) for column in table.columns[:NAMES_SHOWN])
+        shown += ", ..." if table.shape[1] > NAMES_SHOWN else "."
         advice = "" if shown.isascii() else " If their letters look wrong, choose another encoding."
         raise ValueError(f"No column is called {name!r}. The columns are: {shown}{advice}")
     return found[0]
 
 
-def kind_of(column: pd.Series) -> str:
+@dataclass(frozen=True)
+class Column:
+    """One column of any DataFrame, with what `read_table` recorded about its file."""
+
+    series: pd.Series
+    attrs: Mapping[Hashable, Any]
+
+    @property
+    def name(self) -> str:
+        """Its name, as text."""
+        return str(self.series.name)
+
+    @cached_property
+    def cells(self) -> Cells:
+        """Its values as text."""
+        return Cells.of(self.series)
+
+    @cached_property
+    def written(self) -> Cells:
+        """Its cells as the file had them, if reading has changed them: 2.50, and not 2.5."""
+        is_as_written = self.series.dtype.kind in "Oi" and self.name not in self._units
+        lines = None if is_as_written else lines_in_file(self.series, self.attrs)
+        if lines is None:
+            return self.cells
+        return Cells.of(self.attrs["file"].read_as_text({self.name})[self.name][lines])
+
+    @property
+    def _units(self) -> Mapping[str, str]:
+        return self.attrs.get("cell_units", {})
+
+    @property
+    def unit(self) -> str:
+        """The unit that is written in its cells, if any."""
+        if self.series.dtype.kind == "O":
+            return unit_in(self.cells.distinct)
+        return self._units.get(self.name, "")
+
+    @property
+    def kind_of_dtype(self) -> str | None:
+        """Either "numbers" or "dates", or None for text."""
+        dtype = self.series.dtype
+        if dtype.kind == "M" or isinstance(dtype, pd.PeriodDtype):
+            return "dates"
+        return None if dtype.kind == "O" else "numbers"
+
+    @cached_property
+    def kind(self) -> str:
+        """What most of it holds: "numbers", "dates" or "categories"."""
+        if isinstance(self.series.dtype, pd.CategoricalDtype):
+            return "categories"
+        if self.kind_of_dtype:
+            return self.kind_of_dtype
+        cells = self.cells.without(MISSING)
+        counts = np.bincount(cells.places[cells.places != EMPTY])
+        commonest = np.argsort(-counts, kind="stable")[:SAMPLE_SIZE]
+        texts = [cells.distinct[place] for place in commonest]
+
+        def is_most(fits: list[bool]) -> bool:
+            """Whether half of the distinct cells fit, or half of the rows."""
+            rows = counts[commonest]
+            return sum(fits) >= len(fits) / 2 or rows[fits].sum() >= rows.sum() / 2
+
+        if is_most([is_number(text) or text.lower() in TRUTHS for text in without_unit(texts)]):
+            return "numbers"
+        return "dates" if is_most([is_date(text) for text in texts]) else "categories"
+
+    def read(self, reading: Reading, levels: Sequence[str] = ()) -> tuple[np.ndarray, np.ndarray]:
+        """Its values, and which of its cells are unreadable: neither a value nor a gap.
+
+        The values are floats, dates in UTC or text. Given a model's `levels`, a category that has
+        become a number in a new table, such as 2.50, is matched all the same.
+        """
+        if reading["kind"] == "numbers":
+            return self._numbers(reading)
+        if reading["kind"] == "dates":
+            return self._dates(reading)
+        cells = self.written.without({"", *reading.get("missing", [])})
+        names = cells.distinct
+        if self.series.dtype.kind in "iuf" and self.written is self.cells:
+            as_numbers = map(as_written, to_floats(without_unit(list(levels)), "."))
+            level_of = dict(zip(as_numbers, levels, strict=True))
+            names = [level_of.get(name, name) for name in names]
+        return cells.for_rows(np.array(names, object)), np.zeros(len(self.series), bool)
+
+    def _numbers(self, reading: Reading) -> tuple[Array, np.ndarray]:
+        missing = reading.get("missing", [])
+        is_unreadable = np.zeros(len(self.series), bool)
+        if self.series.dtype.kind == "m":
+            values = self.series.dt.total_seconds().to_numpy()
+        elif self.kind_of_dtype == "numbers":
+            values = self.series.to_numpy(float, na_value=np.nan)
+        else:
+            cells = self.written.without(MISSING.union(missing))
+            zeros = set(reading.get("zero", []))
+            texts = ["0" if cell in zeros else cell for cell in cells.distinct]
+            floats = _numbers_in(texts, self.attrs.get("decimal", ""))
+            values = cells.for_rows(floats)
+            is_unreadable = cells.failed(floats)
+        if missing:
+            values = np.where(np.isin(values, to_floats(missing, ".")), np.nan, values)
+        is_unreadable |= np.isinf(values)
+        if reading.get("unit") and self.unit not in ("", reading["unit"]):  # such as MW for kW
+            is_unreadable |= ~np.isnan(values)
+        return np.where(is_unreadable, np.nan, values), is_unreadable
+
+    def _dates(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+        if self.kind_of_dtype == "dates":
+            is_period = isinstance(self.series.dtype, pd.PeriodDtype)
+            dates = self.series.dt.to_timestamp() if is_period else self.series
+            return dates.to_numpy("datetime64[us]"), np.zeros(len(dates), bool)
+        cells = self.written.without(MISSING.union(reading.get("missing", [])))
+        if reading.get("format"):
+            found = by_format(cells.distinct, self.name, reading["format"])
+        else:
+            found = to_dates(cells.distinct, self.name)
+        return cells.for_rows(found.to_numpy("datetime64[us]")), cells.failed(found)
+
+    def describe(self, is_faulty: np.ndarray, fault: str) -> str:
+        """A sentence that names the first faulty cell, and counts the rest."""
+        first = int(is_faulty.argmax())
+        place = f"row {self.series.index[first]}"
+        lines = lines_in_file(self.series, self.attrs)
+        if lines is not None:
+            place += f" (line {lines[first]} of the file)"
+        cell = self.series.iloc[first]
+        shown = repr(cell[:60]) if isinstance(cell, str) else f"the value {cell}"
+        more = f" There are {is_faulty.sum():,} such rows." if is_faulty.sum() > 1 else ""
+        return f"In column {self.name!r}, {place}, {shown} {fault}.{more}"
+
+
+def _numbers_in(cells: list[str], mark_of_file: str) -> Array:
+    """Text as numbers, with 1 for true, 0 for false, and NaN for anything else."""
+    bare = without_unit(cells)
+    mark = mode(decimal_marks(bare) or [mark_of_file])
+    if mark not in (".", ","):  # nothing tells what 1,234 is, so it is left unread
+        bare = ["" if "," in cell else cell for cell in bare]
+        mark = "."
+    values = np.array(to_floats(bare, mark))
+    for place in np.flatnonzero(np.isnan(values)):
+        values[place] = TRUTHS.get(cells[place].lower(), np.nan)
+    return values
+
+
+def columns_of(table: pd.DataFrame, names: Iterable[Hashable]) -> list[Column]:
+    """The named columns, whatever their letter case and stray spaces."""
+    without_attrs = pd.DataFrame(table)  # pandas would copy them at every step, which is slow
+    return [Column(without_attrs[find_column(table, name)], table.attrs) for name in names]
+
+
+def kind_of(series: pd.Series) -> str:
     """What most of a column holds: "numbers", "dates" or "categories"."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return "categories"
-    typed_kind = _typed_kind(column)
-    if typed_kind:
-        return typed_kind
-    where, cells = different_cells(column)
-    rows = pd.Series(np.bincount(where[where >= 0]))[~cells.isin(MISSING)].nlargest(200)
-    commonest = cells[rows.index].tolist()
-    are_numbers = [is_number(c) or c.lower() in TRUTHS for c in without_unit(commonest)[0]]
-    for kind, fits in (("numbers", are_numbers), ("dates", list(map(is_date, commonest)))):
-        if 2 * sum(fits) >= len(fits) or 2 * rows[fits].sum() >= rows.sum():
-            return kind  # half of the different cells, or half of the rows
-    return "categories"
+    return Column(series, {}).kind
 
 
-def _typed_kind(column: pd.Series) -> str | None:
-    if column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype):
-        return "dates"
-    return None if column.dtype.kind == "O" else "numbers"
-
-
-def different_cells(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
-    """Each row's place among the different cells, or -1 if it is empty; and those cells as text."""
-    where, different = pd.factorize(column)
-    cells = [as_written(cell).strip() for cell in different.tolist()]
-    return where, pd.Series(cells, dtype=object, name=column.name)
-
-
-def categories(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each row's place among the column's plain names, or -1 if it is empty; and those names."""
-    where, cells = different_cells(column)
-    plain = [plain_name(cell) or None for cell in cells]
-    places, names = pd.factorize(np.array([*plain, None], object), sort=True)
-    return places[where], list(names)
+def categories(values: pd.Series | np.ndarray) -> tuple[Indices, list[str]]:
+    """Each row's place among the sorted plain names, or -1 if it is empty; and those names."""
+    cells = Cells.of(values)
+    plain = np.array([plain_name(cell) or None for cell in cells.distinct], object)
+    places, names = pd.factorize(plain, sort=True)
+    return cells.for_rows(places, EMPTY), list(names)
 
 
 def read_column(
-    table: pd.DataFrame, name: Hashable, reading: Reading, levels: Sequence[str] = ()
+    table: pd.DataFrame, name: Hashable, reading: Reading
 ) -> tuple[pd.Series, np.ndarray]:
-    """A column's values, and which of its cells are neither a value nor a gap.
-
-    The values are floats, dates in UTC or text. Given a model's `levels`, a category that has
-    become a number in a new table, such as 2.50, is matched all the same.
-    """
-    name = find_column(table, name)
-    kind = reading["kind"]
-    values = table[name]
-    if kind == _typed_kind(values):
-        is_unreadable = np.zeros(len(table), bool)
-    else:
-        values, is_unreadable = _from_text(as_text(table, name), reading, levels)
-    if kind == "dates":
-        return _in_utc(values), is_unreadable
-    if kind == "categories":
-        return values, is_unreadable
-    if values.dtype.kind == "m":
-        values = values.dt.total_seconds()
-    floats = values.to_numpy(float, na_value=np.nan)
-    is_gap = np.isin(floats, to_floats(reading.get("missing", []), "."))
-    is_unreadable |= np.isinf(floats) & ~is_gap
-    if len({reading.get("unit"), unit_of(table, name)} - {None, ""}) > 1:  # MW for kW
-        is_unreadable |= ~np.isnan(floats)
-    floats = np.where(is_gap | is_unreadable, np.nan, floats)
-    return pd.Series(floats, table.index, name=name), is_unreadable
-
-
-def as_text(table: pd.DataFrame, name: Hashable) -> pd.Series:
-    """A column, with the file's own cells if reading has changed how they are spelt."""
-    column = table[name]
-    if column.dtype.kind in "Oi" and name not in table.attrs.get("cell_units", {}):
-        return column
-    return original_cells(table[[name]])[name]
-
-
-def unit_of(table: pd.DataFrame, name: Hashable) -> str:
-    """The unit that is written in a column's cells, if any."""
-    column = table[name]
-    if column.dtype.kind == "O":
-        return without_unit(different_cells(column)[1].tolist())[1]
-    return table.attrs.get("cell_units", {}).get(name, "")
-
-
-def _from_text(
-    column: pd.Series, reading: Reading, levels: Sequence[str]
-) -> tuple[pd.Series, np.ndarray]:
-    kind = reading["kind"]
-    where, cells = different_cells(column)
-    gaps = {"", *reading.get("missing", [])} | (set() if kind == "categories" else MISSING)
-    cells = cells[~cells.isin(gaps)]
-    if kind == "numbers":
-        values = _numbers_in(cells.replace(reading.get("zero", []), "0"), column.attrs)
-    elif kind == "dates" and len(cells):
-        spelling = reading.get("format")
-        values = by_format(cells, spelling) if spelling else to_dates(cells)
-    elif column.dtype.kind in "iuf":
-        as_numbers = map(as_written, to_floats(without_unit(list(levels))[0], "."))
-        values = cells.replace(dict(zip(as_numbers, levels, strict=True)))
-    else:
-        values = cells
-    is_unreadable = np.isin(where, values.index[values.isna()])
-    values = values.reindex(where).set_axis(column.index)
-    values.name = column.name
-    return values, is_unreadable
-
-
-def _numbers_in(cells: pd.Series, attrs: Mapping[Any, Any]) -> pd.Series:
-    written = without_unit(cells.tolist())[0]
-    mark = mode(decimal_marks(written) or [attrs.get("decimal", "")])
-    if mark not in (".", ","):  # nothing tells what 1,234 is, so it is left unread
-        written = [cell.replace(",", "?") for cell in written]
-        mark = "."
-    values = pd.Series(to_floats(written, mark), cells.index, float)
-    return values.fillna(cells.str.lower().map(TRUTHS).astype(float))
-
-
-def _in_utc(values: pd.Series) -> pd.Series:
-    if isinstance(values.dtype, pd.PeriodDtype):
-        values = values.dt.to_timestamp()
-    return pd.to_datetime(values, utc=True, cache=False).dt.tz_localize(None).dt.as_unit("us")
-
-
-def describe_cells(table: pd.DataFrame, name: Hashable, faulty: np.ndarray, fault: str) -> str:
-    """A sentence that names the first faulty cell of a column, and counts the rest."""
-    first = int(faulty.argmax())
-    cell = table[name].iloc[first]
-    line = line_of(table, name, first)
-    place = f"row {table.index[first]}" + (f" (line {line} of the file)" if line else "")
-    shown = repr(cell[:60]) if isinstance(cell, str) else f"the value {cell}"
-    more = f" There are {faulty.sum():,} such rows." if faulty.sum() > 1 else ""
-    return f"In column {name!r}, {place}, {shown} {fault}.{more}"
+    """`Column.read` for a column by its name, with the table's row labels."""
+    (column,) = columns_of(table, [name])
+    values, is_unreadable = column.read(reading)
+    return pd.Series(values, table.index, name=column.name), is_unreadable
 
 
 def numbers(table: pd.DataFrame, names: Sequence[Hashable], *, complete: bool = False) -> Array:
@@ -202,10 +246,10 @@ def numbers(table: pd.DataFrame, names: Sequence[Hashable], *, complete: bool = 
     Text or infinity is an error that names its column and row. So is a gap, if `complete`.
     """
     result = np.empty((len(table), len(names)))
-    for position, name in enumerate(names):
-        values = _readable(table, name, "numbers", "is not a number")
-        if complete and values.hasnans:
-            fact = describe_cells(table, values.name, values.isna().to_numpy(), "is missing")
+    for position, column in enumerate(columns_of(table, names)):
+        values = _read_strictly(column, "numbers", "is not a number")
+        if complete and np.isnan(values).any():
+            fact = column.describe(np.isnan(values), "is missing")
             raise ValueError(f"{fact} Fill it in, or leave that row out.")
         result[:, position] = values
     return result
@@ -213,16 +257,19 @@ def numbers(table: pd.DataFrame, names: Sequence[Hashable], *, complete: bool = 
 
 def times(table: pd.DataFrame, name: Hashable) -> pd.Series:
     """The named column, with any text as dates. Other text is an error that names its row."""
-    column = table[find_column(table, name)]
+    (column,) = columns_of(table, [name])
+    if column.kind_of_dtype:
+        return column.series
     try:
-        return column if _typed_kind(column) else _readable(table, name, "dates", "is not a date")
+        dates = _read_strictly(column, "dates", "is not a date")
     except AmbiguousError as error:
         raise ValueError(f"{error.question} Write the dates as 2024-01-31.") from None
+    return pd.Series(dates, table.index, name=column.name)
 
 
-def _readable(table: pd.DataFrame, name: Hashable, kind: str, fault: str) -> pd.Series:
-    values, is_unreadable = read_column(table, name, {"kind": kind})
+def _read_strictly(column: Column, kind: str, fault: str) -> np.ndarray:
+    values, is_unreadable = column.read({"kind": kind})
     if is_unreadable.any():
-        fact = describe_cells(table, values.name, is_unreadable, fault)
+        fact = column.describe(is_unreadable, fault)
         raise ValueError(f"{fact} Correct or empty such cells, or choose another column.")
     return values

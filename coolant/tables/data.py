@@ -77,8 +77,9 @@ class Data:
 
     def __repr__(self) -> str:
         left_out = f", {len(self.left_out):,} left out" if self.omitted else ""
+        inputs = "1 input" if len(self.inputs) == 1 else f"{len(self.inputs)} inputs"
         return (
-            f"Data: {len(self.inputs)} inputs -> {self.target}, split {self.method}\n"
+            f"Data: {inputs} -> {self.target}, split {self.method}\n"
             f"{len(self.train):,} training, {len(self.validation):,} validation and "
             f"{len(self.test):,} test rows{left_out}"
         )

@@ -73,14 +73,14 @@ class Input:
         cycles = _cycles_in(known) if self.kind == "date" else ()
         return replace(fitted, imputed=float(np.median(known)), cycles=cycles)
 
-    def as_numbers(self, cells: pd.Series) -> Array:
-        """One number for each of the cells that `read_column` gave."""
+    def as_numbers(self, cells: np.ndarray) -> Array:
+        """One number for each of the values that `Column.read` gave."""
+        if self.kind == "number":
+            return cells
+        if self.kind == "date":
+            return (cells.astype("datetime64[ms]") - DAY_ZERO) / ONE_DAY
         from coolant.tables.columns import categories, plain_name
 
-        if self.kind == "number":
-            return cells.to_numpy(np.float64)
-        if self.kind == "date":
-            return (cells.to_numpy("datetime64[ms]") - DAY_ZERO) / ONE_DAY
         place_of = {plain_name(level): place for place, level in enumerate(self.levels)}
         codes, names = categories(cells)
         places = [place_of.get(name, UNSEEN) for name in names]
@@ -100,7 +100,7 @@ class Input:
             x[:, 0] = np.where(is_gap, self.imputed, values)
         for number, cycle in enumerate(self.cycles):
             angle = 2 * np.pi * (x[:, 0] / CYCLES[cycle] % 1)
-            # Rounded, so that the data's fingerprint is the same on every processor.
+            # Rounded, and with -0.0 made 0.0, so that every processor gives the same fingerprint.
             x[:, 2 * number + 1] = np.sin(angle).round(6) + 0.0
             x[:, 2 * number + 2] = np.cos(angle).round(6) + 0.0
         if self.has_indicator:
@@ -181,14 +181,15 @@ class Encoding:
 
     def read(self, table: pd.DataFrame) -> tuple[Array, Mask]:
         """One number for each row and input, and which cells were unreadable, and so are NaN."""
-        from coolant.tables.columns import check_table, read_column
+        from coolant.tables.columns import check_table, columns_of
 
         check_table(table)
         check_size(len(table), len(self.columns))
         values = np.empty((len(table), len(self.inputs)), order="F")
         unreadable = np.empty(values.shape, bool, order="F")
+        columns = columns_of(table, self.names)
         for place, each in enumerate(self.inputs):
-            cells, unreadable[:, place] = read_column(table, each.name, each.reading, each.levels)
+            cells, unreadable[:, place] = columns[place].read(each.reading, each.levels)
             values[:, place] = each.as_numbers(cells)
         return values, unreadable
 
@@ -225,15 +226,13 @@ class Encoding:
 
     def convert(self, x: Array, missing: Mask | None, source: Encoding) -> Array:
         """x in this encoding, from x of the same inputs in the encoding `source`."""
-        import pandas as pd
-
         if self.gaps == "drop" and missing is not None and missing.any():
             raise ValueError(
                 "data has rows with gaps in their inputs, and this model was trained without such "
                 'rows. Split the table with gaps="drop".'
             )
         pairs = zip(self.inputs, source.decode(x, missing).values(), strict=True)
-        values = [each.as_numbers(pd.Series(cells)) for each, cells in pairs]
+        values = [each.as_numbers(cells) for each, cells in pairs]
         return self.expand(np.column_stack(values))
 
     def typical(self, x: Array) -> Array:
@@ -249,11 +248,11 @@ class Encoding:
 
 def _cycles_in(days: Array) -> tuple[str, ...]:
     """The cycles that these dates span in full, in steps that are short enough to show them."""
-    different = np.unique(days)
-    if len(different) < 2:
+    distinct = np.unique(days)
+    if len(distinct) < 2:
         return ()
-    step = np.median(np.diff(different))
-    span = different[-1] - different[0] + step
+    step = np.median(np.diff(distinct))
+    span = distinct[-1] - distinct[0] + step
     return tuple(
         name for name, length in CYCLES.items() if STEPS_IN_A_CYCLE * step <= length <= span
     )

@@ -5,12 +5,15 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import dropwhile, islice, takewhile, zip_longest
+from typing import NamedTuple
 
 from coolant.tables.dates import is_date
 from coolant.tables.spelling import MISSING, AmbiguousError, is_number, one_of, without_unit
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 MAX_COLUMNS = 10_000
+TOP_BYTES = 200_000
+"""The layout is found from the lines in this many bytes, but from 40 to 200 of them."""
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _UNIT = re.compile(
@@ -20,8 +23,7 @@ _UNIT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A row of cells, its text, and the number of the line on which it ends."""
 
     cells: list[str]
@@ -34,7 +36,7 @@ class Line:
 
     def has_words(self, columns: list[int]) -> bool:
         """Whether any of them is a word."""
-        return any(is_word(without_unit([cell])[0][0]) for cell in self.at(columns))
+        return any(is_word(without_unit([cell])[0]) for cell in self.at(columns))
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def is_word(cell: str) -> bool:
 
 def find_layout(utf8: bytes, separator: str | None, header_line: int | None) -> Layout:
     """Look at the top of a text. An argument that is not None is taken on trust."""
-    count = min(max(utf8.count(b"\n", 0, 200_000), 40), 200)  # fewer, if they are very long
+    count = min(max(utf8.count(b"\n", 0, TOP_BYTES), 40), 200)
     texts = [line[0].decode() for line in islice(_LINE.finditer(utf8), count + (header_line or 0))]
     separator = separator or _find_separator(texts)
     every = _cut(texts, separator)
@@ -87,31 +89,42 @@ def find_layout(utf8: bytes, separator: str | None, header_line: int | None) -> 
         raise ValueError(f"The header line {header_line} is past the end of the file.")
     if header_line == 0:
         return Layout(separator, 0, 0, [], {}, [], _by_name([], lines), False)
+    return _layout_around(header_line, texts, every, separator, columns)
 
+
+def _layout_around(
+    header_line: int, texts: list[str], every: list[Line], separator: str, columns: list[int]
+) -> Layout:
+    """Tell the comments above the header, the names in it, and the units and rows below it."""
     header = next(line for line in every if line.number >= header_line)
     above = max((line.number for line in every if line.number < header_line), default=0)
-    below = [line for line in lines if line.number > header.number]
+    below = [line for line in every if line.number > header.number and any(line.cells)]
     units = list(takewhile(lambda line: _is_units(line, columns), below[:3]))
     rows = below[len(units) :]
-    names = [re.sub(r"^# +(?!of )", "", header.cells[0]), *header.cells[1:]]
-    is_counted = all(row.cells[0] == str(count) for count, row in enumerate(rows, 1))
-    is_longer = {len(row.cells) if row.cells[-1] else 0 for row in rows} == {len(names) + 1}
-    has_row_names = is_longer and (is_counted or '"' in header.text)
+    names = [re.sub(r"^# +(?!of )", "", header.cells[0]), *header.cells[1:]]  # "# of" is a name
+    has_row_names = _has_row_names(header, rows)
     if has_row_names:
         names.insert(0, "")
     comments = [text.strip().rstrip(separator).lstrip("# ") for text in texts[:above]]
     sample = _by_name(names, rows)
     unit_cells = units[0].cells if units else []
     return Layout(
-        separator,
-        above + 1,
-        len(names),
-        [comment for comment in comments if comment],
-        {name: unit for name, unit in zip(sample, unit_cells, strict=False) if unit},
-        texts[: (units or [header])[-1].number],
-        sample,
-        has_row_names,
+        separator=separator,
+        header_line=above + 1,
+        named=len(names),
+        comments=[comment for comment in comments if comment],
+        units={name: unit for name, unit in zip(sample, unit_cells, strict=False) if unit},
+        top=texts[: (units or [header])[-1].number],
+        sample=sample,
+        has_row_names=has_row_names,
     )
+
+
+def _has_row_names(header: Line, rows: list[Line]) -> bool:
+    """Whether every row has one cell more than the header, as R writes a table."""
+    widths = {len(row.cells) if row.cells[-1] else 0 for row in rows}
+    are_counted = all(row.cells[0] == str(count) for count, row in enumerate(rows, 1))
+    return widths == {len(header.cells) + 1} and (are_counted or '"' in header.text)
 
 
 def _by_name(header: list[str], rows: list[Line]) -> dict[str, list[str]]:
@@ -134,19 +147,19 @@ def _by_name(header: list[str], rows: list[Line]) -> dict[str, list[str]]:
 
 
 def _cut(texts: list[str], separator: str) -> list[Line]:
+    """Cut lines into cells. A quote in a comment does not open a cell."""
     plain = (text.replace('"', "") if text.startswith("#") else text for text in texts)
     if separator == " ":
         plain = (" ".join(text.removeprefix("# ").split()) for text in plain)
     reader = csv.reader(plain, delimiter=separator, skipinitialspace=True)
+    lines = []
     try:
-        return [
-            Line(
-                [cell.strip() for cell in row or [""]], texts[reader.line_num - 1], reader.line_num
-            )
-            for row in reader
-        ]
+        for row in reader:
+            cells = [cell.strip() for cell in row] or [""]
+            lines.append(Line(cells, texts[reader.line_num - 1], reader.line_num))
     except csv.Error as error:
         raise ValueError(f"Line {reader.line_num} is not a row of a table: {error}.") from None
+    return lines
 
 
 def _body(lines: list[Line]) -> list[list[str]]:
@@ -157,18 +170,20 @@ def _body(lines: list[Line]) -> list[list[str]]:
 
 def _find_separator(texts: list[str]) -> str:
     """Of those that cut most rows, the one that leaves the most text in whole numbers and dates."""
-    if texts and (hint := re.match(r'"?sep=([\t;,|])', texts[0])):  # Excel's own way to say it
-        return hint[1]
+    text = "".join(texts)
+    stated = re.match(r'"?sep=([\t;,|])', text)  # Excel's own way to say it
+    if stated:
+        return stated[1]
     scores: dict[str, int] = {}
     for separator in SEPARATORS:
         is_last_resort = separator == " "  # most often, spaces stand between words
-        if separator not in "".join(texts) or (is_last_resort and any(scores.values())):
+        if separator not in text or (is_last_resort and any(scores.values())):
             continue
         rows = _body(_cut(texts, separator))
         cells = [cell for row in rows for cell in row]
         values = list(filter(is_value, cells))
         needed = len(cells) / 2 if scores else 0
-        cuts_most_rows = 2 * sum(len(row) > 1 for row in rows) >= len(rows)
+        cuts_most_rows = sum(len(row) > 1 for row in rows) >= len(rows) / 2
         if cuts_most_rows and (not is_last_resort or len(values) > needed):
             scores[separator] = len("".join(values))
     return max(scores, key=scores.__getitem__, default=",")
@@ -176,16 +191,19 @@ def _find_separator(texts: list[str]) -> str:
 
 def _value_columns(lines: list[Line]) -> list[int]:
     """The positions at which rows hold more numbers and dates than words."""
-    columns = zip_longest(*_body(lines), fillvalue="")
-    bare = (without_unit([cell for cell in cells if cell not in MISSING])[0] for cells in columns)
-    return [at for at, cells in enumerate(bare) if 2 * sum(map(is_value, cells)) > len(cells)]
+    positions = []
+    for position, column in enumerate(zip_longest(*_body(lines), fillvalue="")):
+        cells = without_unit([cell for cell in column if cell not in MISSING])
+        if sum(map(is_value, cells)) > len(cells) / 2:
+            positions.append(position)
+    return positions
 
 
 def _find_header(lines: list[Line], columns: list[int]) -> int | None:
     """The number of the line that has names where the rows below it have values."""
     body = _body(lines)
     width = max((sum(map(bool, row)) for row in body), default=1)
-    wide = [line for line in lines if 2 * sum(map(bool, line.cells)) > width]
+    wide = [line for line in lines if sum(map(bool, line.cells)) > width / 2]
     plain = [line for line in wide if not line.text.startswith("#")] or wide
     if not columns:
         return plain[0].number if plain else None
@@ -229,6 +247,7 @@ def _is_title(line: Line, others: list[Line]) -> bool:
 
 
 def _has_known_units(line: Line, columns: list[int]) -> bool:
+    """Whether two of its cells above values are units, or its only one is."""
     return sum(bool(_UNIT.fullmatch(cell)) for cell in line.at(columns)) >= min(len(columns), 2)
 
 

@@ -4,18 +4,21 @@ import io
 import re
 import warnings
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from statistics import mode
 from typing import Any
 
 import pandas as pd
 
-from coolant.tables.layout import Layout, is_value, is_word
+from coolant.tables.layout import TOP_BYTES, Layout, is_value
 from coolant.tables.sources import Text
-from coolant.tables.spelling import CODE, GROUPING, MISSING, NUMBER, OTHER_MARK
+from coolant.tables.spelling import GROUPING, IDENTIFIER, MISSING, OTHER_MARK, is_number
+from coolant.tables.thousands import count_misplaced
 
-_DIGITS_AS_SHAPES = bytes.maketrans(b"0123456789", b"\3" + b"\4" * 9)
-_SPARE_COLUMNS = 20  # for separators left at the end of a line
+SPARE_COLUMNS = 20
+"""Room for separators that were left at the end of a line."""
+_UNUSED = "\x01"  # a character that no table has
 _ROUNDS_LAST_DIGIT = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 
 
@@ -29,93 +32,128 @@ class Parser:
     """The decimal mark, if the file's first rows settle it."""
     is_export: bool
 
-    def parse(self, texts: set[str]) -> pd.DataFrame:
-        """Columns of plain numbers as numbers, and `texts` and the rest as text, by line number."""
+    def parse(self, as_text: set[str]) -> pd.DataFrame:
+        """Columns of plain numbers as numbers, and the others and `as_text` as text.
+
+        Each row is labelled by its line in the file.
+        """
         layout = self.layout
         sample = layout.sample
-        texts = texts | {name for name, cells in sample.items() if _holds_text(cells)}
-        numbers = " | ".join(cell for name in sample.keys() - texts for cell in sample[name])
-        between = OTHER_MARK[self.mark or "."] + GROUPING
-        groupings = re.findall(rf"(?<=\d)[{between}](?=\d{{3}})", numbers)
-        if self.mark and groupings:
-            table = self._parse_grouped(texts, self.mark, mode(groupings))
-        else:
-            table = self._read_csv(self._source(), texts)
-        late = {name for name in sample.keys() - texts if _needs_text(table[name], sample[name])}
-        if late:
-            return self.parse(texts | late)
+        as_text = as_text | {name for name, cells in sample.items() if _holds_text(cells)}
+        as_numbers = [name for name in sample if name not in as_text]
+        thousands = self._thousands_separator(as_numbers)
+        table = self._read_grouped(as_text, thousands) if thousands else self._read_csv(as_text)
+        if table is None:
+            return self.parse(set(sample))
+
+        # The rows further down may show that the first ones misled. If so, parse again.
+        dtypes = table.dtypes.to_dict()
+        misread = {
+            name
+            for name in as_numbers
+            if dtypes[name] in (object, bool) or _has_lost_zero(table, name, sample[name])
+        }
+        if misread:
+            return self.parse(as_text | misread)
         if layout.separator == " " and table[list(sample)[-1]].hasnans:
-            filled = _fill_gaps(self.file.content, layout).encode()
-            if filled != self.file.utf8:
-                return replace(self, file=Text(filled, self.file.name)).parse(texts)
+            filled = _fill_gaps(self._rows().decode(), layout).encode()
+            if filled != self._rows():
+                return self._with_rows(filled).parse(as_text)
+
         table.index += len(layout.top) + 1
         if b'"' in self.file.utf8 and not self.is_export:
             _refuse_swallowed_rows(table, layout.separator)
-        nameless = [name for at, name in enumerate(table, 1) if name == f"column {at}"]
-        return table.drop(columns=[name for name in nameless if table[name].isna().all()])
+        for number, name in enumerate(list(table), 1):
+            if name == f"column {number}" and table[name].isna().all():
+                del table[name]
+        return table
+
+    def _top(self) -> bytes:
+        return "".join(self.layout.top).encode()
 
     def _rows(self) -> bytes:
-        return self.file.utf8[len("".join(self.layout.top).encode()) :]
+        return self.file.utf8[len(self._top()) :]
 
-    def _source(self) -> Path | bytes:
+    def _with_rows(self, rows: bytes) -> "Parser":
+        return replace(self, file=Text(self._top() + rows, self.file.name))
+
+    def _source(self) -> Path | io.BytesIO:
         """Given a path, pandas can use several cores; but quotes and lone CRs upset its count."""
         simple_line = re.compile(r'[^"\r]*("[^"\r]*"[^"\r]*)*\r?\n')
-        is_simple = all(map(simple_line.fullmatch, self.layout.top))
-        return self.file.path if self.file.path and is_simple else self._rows()
+        if self.file.path and all(map(simple_line.fullmatch, self.layout.top)):
+            return self.file.path
+        return io.BytesIO(self._rows())
 
-    def _read_csv(self, source: Path | bytes, texts: set[str], **more: Any) -> pd.DataFrame:
-        """The call to pandas, in which `more` overrules any option."""
+    def _thousands_separator(self, names: list[str]) -> str:
+        """The one that the first rows of these columns have, or "" if they have none."""
+        if self.mark is None:
+            return ""
+        cells = " | ".join(cell for name in names for cell in self.layout.sample[name])
+        found = re.findall(rf"\d([{OTHER_MARK[self.mark]}{GROUPING}])\d{{3}}", cells)
+        return mode(found) if found else ""
+
+    def _read_grouped(self, as_text: set[str], thousands: str) -> pd.DataFrame | None:
+        """Parse numbers that have a thousands separator. None if one has it in a wrong place."""
+        if not thousands.isascii():  # pandas takes only a single byte
+            changed = self._with_rows(self._rows().replace(thousands.encode(), _UNUSED.encode()))
+            table = changed._read_grouped(as_text, _UNUSED)
+            return None if table is None else table.replace(_UNUSED, thousands, regex=True)
+        table = self._read_csv(as_text, thousands)
+        file = io.BytesIO(self.file.utf8)
+        file.seek(len(self._top()))
+        is_quoted = thousands == self.layout.separator
+        in_file = count_misplaced(file, thousands, only_in_quotes=is_quoted)
+        # Text, such as 31.01.2024, may have it anywhere.
+        cells = [cell for name in text_columns(table) for cell in table[name].tolist()]
+        text = "\n".join([cell for cell in cells if isinstance(cell, str)])
+        in_text = count_misplaced(io.BytesIO(text.encode()), thousands)
+        return table if in_file == in_text else None
+
+    def _read_csv(self, as_text: set[str], thousands: str = "", spare: int = 0) -> pd.DataFrame:
         layout = self.layout
-        names = more.get("names", list(layout.sample))
+        names = list(layout.sample)
+        names += [f"column {len(names) + extra + 1}" for extra in range(spare)]
+        source = self._source()
         skipped = len(layout.top) if isinstance(source, Path) else 0
         marks = list(MISSING)
-        has_padding = self.file.utf8.find(f"{layout.separator} ".encode(), 0, 200_000) >= 0
+        has_padding = f"{layout.separator} ".encode() in self.file.utf8[:TOP_BYTES]
         options: dict[str, Any] = {
             "skiprows": skipped,
             "compression": None,
             "sep": r"\s+" if layout.separator == " " else layout.separator,
             "names": names,
-            "dtype": dict.fromkeys(texts, object),
+            "dtype": dict.fromkeys(as_text, object),
             # While the decimal mark is in doubt, every fraction is left as text.
-            "decimal": self.mark or ("." if layout.separator == "," else "\x01"),
+            "decimal": self.mark or ("." if layout.separator == "," else _UNUSED),
+            "thousands": thousands or None,
             "skipinitialspace": has_padding and not self.is_export,  # it slows pandas down
             "skip_blank_lines": False,
             "keep_default_na": False,
-            "na_values": {n: [""] if n in texts else marks for n in names} if texts else marks,
+            "na_values": marks,
             "float_precision": "round_trip" if self.is_export and _ROUNDS_LAST_DIGIT else None,
         }
+        if as_text:  # in which NA may be a word
+            options["na_values"] = {name: [""] if name in as_text else marks for name in names}
         if layout.top and re.search(r"[^\r]\n$", layout.top[-1]) and b"\r" in self.file.utf8:
             options["lineterminator"] = "\n"  # so that a CR inside a cell does not end its row
         try:
-            with warnings.catch_warnings(action="ignore"):
-                file = source if isinstance(source, Path) else io.BytesIO(source)
-                return pd.read_csv(file, **options | more)
+            with warnings.catch_warnings(action="ignore"):  # of mixed types, which `parse` mends
+                return pd.read_csv(source, **options)
         except pd.errors.ParserError as error:
-            long = re.search(r"in line (\d+), saw", str(error))
-            if not long:
+            too_long = re.search(r"in line (\d+), saw", str(error))
+            if not too_long:
                 raise ValueError(f'The rows cannot be read. Is a " left open? ({error})') from None
-            if "names" in more:
-                raise misfit(int(long[1]) + len(layout.top) - skipped, "more") from None
-        spare = [f"column {len(names) + extra + 1}" for extra in range(_SPARE_COLUMNS)]
-        return self._read_csv(source, texts, names=names + spare, **more)
-
-    def _parse_grouped(self, texts: set[str], mark: str, grouping: str) -> pd.DataFrame:
-        """pandas drops a thousands separator wherever it stands, so first check where it does."""
-        rows = self._rows()
-        shapes = rows.translate(_DIGITS_AS_SHAPES)
-        table = self._read_csv(shapes, set(), dtype="category", na_filter=False)
-        for name, column in table.items():
-            kinds = {str(shape).translate({3: "0", 4: "1"}) for shape in column.cat.categories}
-            if not all(map(NUMBER[mark].fullmatch, kinds - MISSING)):
-                texts = texts | {str(name)}
-        if grouping.isascii():
-            return self._read_csv(self._source(), texts, thousands=grouping)
-        # pandas takes only a single byte.
-        table = self._read_csv(rows.replace(grouping.encode(), b"\2"), texts, thousands="\2")
-        return table.replace("\2", grouping, regex=True)
+            if spare:
+                raise wrong_length(int(too_long[1]) + len(layout.top) - skipped, "more") from None
+        return self._read_csv(as_text, thousands, SPARE_COLUMNS)
 
 
-def misfit(line: object, how: str) -> ValueError:
+def text_columns(table: pd.DataFrame) -> list[str]:
+    """The names of the columns that hold text."""
+    return list(compress(table.columns, [dtype.kind == "O" for dtype in table.dtypes]))
+
+
+def wrong_length(line: object, how: str) -> ValueError:
     """The error for a line with "more" or "fewer" cells than it should have."""
     return ValueError(
         f"Line {line} has {how} cells than there are column names. Put quotes round any cell that "
@@ -123,13 +161,31 @@ def misfit(line: object, how: str) -> ValueError:
     )
 
 
+def _holds_text(first_cells: list[str]) -> bool:
+    """Whether a column starts with words, dates or identifiers."""
+    are_numbers = all(cell in MISSING or is_number(cell) for cell in first_cells[:20])
+    return not are_numbers or any(map(IDENTIFIER.fullmatch, first_cells))
+
+
+def _has_lost_zero(table: pd.DataFrame, name: str, first_cells: list[str]) -> bool:
+    """Whether a column of five-digit numbers, say, has one further down that may be 04740."""
+    cells = [cell for cell in first_cells if cell]
+    digits = len(cells[0]) if cells else 0
+    if digits < 4 or not all(cell.isdigit() and len(cell) == digits for cell in cells):
+        return False
+    return table[name].dtype.kind in "iuf" and 0 <= table[name].min() < 10 ** (digits - 1)
+
+
 def _fill_gaps(text: str, layout: Layout) -> str:
-    """Spaces cannot show an empty cell, unless the columns are lined up."""
-    top = "".join(layout.top)
+    """The rows with "" in each gap. Spaces show a gap only if the columns are lined up."""
     width = len(layout.sample)
-    lines = text[len(top) :].splitlines()
+    lines = text.splitlines()
     rows = [[] if line.startswith("#") else re.findall(r'"[^"]*"|\S+', line) for line in lines]
-    short = [i for i, r in enumerate(rows) if len(r) < width and 2 * sum(map(is_value, r)) > len(r)]
+    short = [
+        at
+        for at, row in enumerate(rows)
+        if len(row) < width and sum(map(is_value, row)) > len(row) / 2
+    ]
     if not short:
         return text
     full = [line for line, row in zip(lines, rows, strict=True) if len(row) == width][:20]
@@ -139,28 +195,16 @@ def _fill_gaps(text: str, layout: Layout) -> str:
     ).to_numpy()
     for at, cells in zip(short, aligned, strict=False):
         if len(cells) != width or list(filter(None, cells)) != rows[at] or "  " not in block:
-            raise misfit(len(layout.top) + at + 1, "fewer")
+            raise wrong_length(len(layout.top) + at + 1, "fewer")
         lines[at] = " ".join(cell or '""' for cell in cells)
-    return top + "\n".join(lines)
-
-
-def _holds_text(cells: list[str]) -> bool:
-    return any(map(CODE.fullmatch, cells)) or any(map(is_word, cells[:20]))
-
-
-def _needs_text(column: pd.Series, sample: list[str]) -> bool:
-    """Whether a column may hold, below its first rows, text or a code such as 047401."""
-    if column.dtype.kind not in "iuf":
-        return bool(column.dtype == object or column.dtype == bool)
-    digits = len(next(filter(None, sample), ""))
-    is_fixed = digits >= 4 and all(c.isdigit() and len(c) == digits for c in filter(None, sample))
-    return is_fixed and 0 <= column.min() < 10 ** (digits - 1)
+    return "\n".join(lines)
 
 
 def _refuse_swallowed_rows(table: pd.DataFrame, separator: str) -> None:
     """Two stray quotes make one cell of all the rows between them."""
-    for name, column in table.select_dtypes(exclude="number").items():
-        for cell in column.unique():
+    for name in text_columns(table):
+        column = table[name]
+        for cell in column.tolist():
             if isinstance(cell, str) and "\n" in cell:
                 whole_rows = cell.count(separator) == cell.count("\n") * (table.shape[1] - 1)
                 if whole_rows and any(map(is_value, re.split(f"[{separator}\r\n]", cell))):

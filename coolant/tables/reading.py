@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -10,18 +11,21 @@ import numpy as np
 import pandas as pd
 
 from coolant.core.checks import whole_number
-from coolant.core.settings import check_size
-from coolant.tables.answers import Answers
-from coolant.tables.cells import Converter
+from coolant.core.settings import MAX_ROWS, check_size
+from coolant.tables.arguments import Answers
+from coolant.tables.converting import TELLING_CELLS, Converter
 from coolant.tables.dates import ORDERS
-from coolant.tables.layout import SEPARATORS, find_layout
-from coolant.tables.original import FileName
-from coolant.tables.parsing import Parser, misfit
-from coolant.tables.skipping import lines_to_skip
-from coolant.tables.sources import ENCODINGS, Source, read_text
+from coolant.tables.extra_lines import lines_to_skip
+from coolant.tables.file_cells import FileName
+from coolant.tables.layout import SEPARATORS, Layout, find_layout
+from coolant.tables.parsing import Parser, wrong_length
+from coolant.tables.sources import ENCODINGS, Source, Text, read_text
 from coolant.tables.spelling import decimal_marks
-from coolant.tables.writing import parse_facts, unguard
+from coolant.tables.workbooks import without_added_zeros
+from coolant.tables.writing import is_export, parse_facts, without_apostrophes
 
+LINES_ABOUT_THE_ROWS = 1_000
+"""Room for a title, a header and a footer, beyond the limit on rows."""
 CHOICES: dict[str, dict[str, Any]] = {
     "encoding": ENCODINGS,
     "decimal": {"point: 1,234.5": ".", "comma: 1.234,5": ","},
@@ -59,7 +63,7 @@ def read_table(
     - `missing`: further marks for a missing value, such as `[-200, "off"]`.
     - `keep`: what `split` need not ask about, such as `[600]`. `"totals"` keeps exact totals too.
 
-    The result's `attrs` record what was read; `coolant.tables.summary.describe` puts it in words.
+    The result's `attrs` record what was read; `coolant.describe` puts it in words.
     """
     _check_options(
         encoding=encoding, decimal=decimal, dayfirst=dayfirst, separator=separator, sheet=sheet
@@ -67,33 +71,45 @@ def read_table(
     if header_line is not None:
         header_line = whole_number("header_line", header_line, 0, 10_000)
     file = read_text(source, encoding, sheet)
+    _check_lines(file)
     layout = find_layout(file.utf8, "\t" if file.sheet else separator, header_line)
-    answers = Answers.of(
-        pd.DataFrame(columns=list(layout.sample)), text=text, missing=missing, keep=keep
-    )
+    names = pd.DataFrame(columns=list(layout.sample))
+    answers = Answers.of(names, text=text, missing=missing, keep=keep)
     facts = parse_facts(layout.comments)
-    is_export = str(facts.get("format")).startswith("coolant-")
-    first_cells = islice(chain(*zip(*layout.sample.values(), strict=True)), 2_000)
-    marks = set(decimal_marks(first_cells))
-    separator = None if file.sheet else layout.separator
-    converter = Converter(decimal, dayfirst, separator, is_export, marks)
-    parser = Parser(file, layout, converter.file_mark(), is_export)
-    table, notes = _read(parser, converter, answers)
+    first_cells = islice(chain(*zip(*layout.sample.values(), strict=True)), TELLING_CELLS)
+    converter = Converter(
+        decimal,
+        dayfirst,
+        answers,
+        separator=None if file.sheet else layout.separator,
+        is_export=is_export(facts),
+        marks_seen=set(decimal_marks(first_cells)),
+    )
+    parser = Parser(file, layout, converter.file_mark(), is_export(facts))
 
-    def read_again() -> tuple[pd.DataFrame, pd.DataFrame]:
-        from_memory = replace(parser, file=replace(file, path=None))
-        cells = from_memory.parse(set(layout.sample))
-        if file.sheet:  # without the zero that guards a stored number such as 1.234
-            cells = cells.replace(r"^(-?\d+\.\d{3})0$", r"\1", regex=True)
-        return _read(from_memory, converter, answers)[0], unguard(cells, facts)
+    # Until the last step, each row is labelled by its line in the file.
+    cells = parser.parse(answers.text)
+    check_size(len(cells), 0)
+    table = converter.convert(cells)
+    keep_totals = is_export(facts) or "totals" in answers.given("keep")
+    skipped = lines_to_skip(cells, table, keep_totals)
+    if skipped:
+        table = table.drop(index=list(skipped))
+    if table.empty:
+        raise ValueError(f"There are no rows below the column names in {file.name}.")
+    _remove_unnamed_columns(table, cells, layout)
+    converter.finish(table, cells)
+    if layout.has_row_names and table["column 1"].dtype.kind == "i":
+        del table["column 1"]
 
     name = FileName(file.name)
-    name.read_again = read_again
-    for note in notes:
-        if note.startswith("Skipped total"):
-            warnings.warn(f"{note} They sum up or average other rows.", stacklevel=2)
+    name.table = without_apostrophes(table, facts)
+    name.read_as_text = partial(_read_as_text, parser)
+    table = name.table.reset_index(drop=True)
+    notes = _notes_on(skipped)
+    if "total" in notes:
+        warnings.warn(f"{notes['total']} They sum up or average other rows.", stacklevel=2)
     cell_units = {column: unit for column, unit in converter.units.items() if unit}
-    table = table.reset_index(drop=True)
     table.attrs = {
         "file": name,
         "encoding": file.encoding,
@@ -107,7 +123,7 @@ def read_table(
         "comments": layout.comments,
         "units": layout.units | cell_units,
         "cell_units": cell_units,
-        "notes": notes,
+        "notes": [*notes.values(), *converter.notes],
         "text": sorted(answers.text),
         "missing": answers.entries["missing"],
         "keep": answers.entries["keep"],
@@ -115,33 +131,41 @@ def read_table(
     return table
 
 
-def _read(parser: Parser, converter: Converter, answers: Answers) -> tuple[pd.DataFrame, list[str]]:
-    """The table, with rows labelled by their line, and notes on what was skipped or decided."""
-    layout = parser.layout
-    cells = parser.parse(answers.text)
-    check_size(len(cells), 0)
-    table = converter.convert(cells, answers)
-    skipped = lines_to_skip(cells, table, parser.is_export or "totals" in answers.given("keep"))
-    notes = [
-        f"Skipped {kind} lines: {len(lines):,}, from line {lines[0]:,}."
-        for kind, lines in skipped.groupby(skipped).groups.items()
-    ]
-    if len(skipped):
-        table = table.drop(index=skipped.index)
-    if table.empty:
-        raise ValueError(f"There are no rows below the column names in {parser.file.name}.")
+def _check_lines(file: Text) -> None:
+    """Refuse too many rows before they are parsed."""
+    lines = np.count_nonzero(np.frombuffer(file.utf8, np.uint8) == ord("\n"))
+    if lines > MAX_ROWS + LINES_ABOUT_THE_ROWS:
+        raise ValueError(f"{file.name} is past the limit of {MAX_ROWS:,} rows. Use fewer rows.")
 
-    named = list(layout.sample)[: layout.named or None]
-    for name in cells.columns.difference(named):
-        line = cells[name][table.index].first_valid_index()
-        if line is not None:
-            raise misfit(line, "more")
-        del table[name]
-    for name in table.columns:
-        table[name] = converter.settle(table[name], cells[name], answers, notes)
-    if layout.has_row_names and table["column 1"].dtype.kind == "i":
-        del table["column 1"]
-    return unguard(table, parse_facts(layout.comments)), notes
+
+def _remove_unnamed_columns(table: pd.DataFrame, cells: pd.DataFrame, layout: Layout) -> None:
+    """Only a line that was skipped may have had cells beyond the header."""
+    named = set(list(layout.sample)[: layout.named or None])
+    for name in cells.columns.tolist():
+        if name not in named:
+            line = cells[name][table.index].first_valid_index()
+            if line is not None:
+                raise wrong_length(line, "more")
+            del table[name]
+
+
+def _notes_on(skipped: dict[int, str]) -> dict[str, str]:
+    """A sentence for each kind of line that was skipped."""
+    notes = {}
+    for kind in sorted(set(skipped.values())):
+        lines = [line for line in skipped if skipped[line] == kind]
+        notes[kind] = f"Skipped {kind} lines: {len(lines):,}, from line {min(lines):,}."
+    return notes
+
+
+def _read_as_text(parser: Parser, names: set[str]) -> pd.DataFrame:
+    """Parse a file again with these columns as text. The one on disk may have changed since."""
+    if parser.is_export:  # whose names may have apostrophes too
+        names = set(parser.layout.sample)
+    cells = replace(parser, file=replace(parser.file, path=None)).parse(names)
+    if parser.file.sheet:
+        cells = without_added_zeros(cells)
+    return without_apostrophes(cells, parse_facts(parser.layout.comments))
 
 
 def _check_options(**options: Any) -> None:

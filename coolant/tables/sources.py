@@ -1,34 +1,26 @@
 """Get the text of a table from a path, an upload, a gzip file or a workbook."""
 
 import codecs
-import csv
 import gzip
 import io
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
-from xml.etree import ElementTree
 
 import chardet
-import python_calamine as calamine
 
-from coolant.core.settings import MAX_ROWS
 from coolant.files import FilePath
 from coolant.tables.spelling import AmbiguousError, one_of
+from coolant.tables.workbooks import WORKBOOK_ERRORS, read_sheet
 
 Source = FilePath | bytes | bytearray | memoryview | IO[Any]
 
 MAX_BYTES = 500_000_000
-FEW_LINES = 20
-"""A sheet this short may be a page of notes."""
 ENCODINGS = {
     "UTF-8": "utf-8",
     "UTF-16": "utf-16",
@@ -40,7 +32,11 @@ ENCODINGS = {
     "Japanese": "cp932",
     "Chinese": "gb18030",
 }
-_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+# How each kind of file begins. An .xlsx or an .ods is a zip file.
+_GZIP = b"\x1f\x8b"
+_ZIP = b"PK\x03\x04"
+_XLS = b"\xd0\xcf\x11\xe0"
+_MARKUP = re.compile(rb"(?i)\s*<(!doctype|html|table|\?xml|meta|head)\b")
 
 
 @dataclass(frozen=True)
@@ -67,63 +63,67 @@ def read_text(source: Source, encoding: str | None, sheet: str | None) -> Text:
     name, raw = _fetch(path or source)
     if isinstance(raw, str):
         return Text(raw.removeprefix("\ufeff").encode(), name)
-    if raw.startswith(b"\x1f\x8b"):
+    if raw.startswith(_GZIP):
         raw = _unzip(name, raw)
         path = None
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # how .xlsx, .ods and .xls begin
-        return _read_sheet(name, raw, sheet)
-    if raw.count(b"\n") > MAX_ROWS + 1_000:
-        raise ValueError(f"{name} is past the limit of {MAX_ROWS:,} rows. Use fewer rows.")
+    if raw.startswith((_ZIP, _XLS)):
+        return _read_workbook(name, raw, sheet)
 
-    is_ascii = raw.isascii()
-    encoding = encoding or ("utf-8" if is_ascii else _likely_encoding(raw))
-    utf8 = raw if is_ascii and encoding == "utf-8" else _as_utf8(raw, encoding)
+    encoding = encoding or _likely_encoding(raw)
+    utf8 = _as_utf8(raw, encoding)
     if utf8 is None or b"\0" in utf8[:100]:
         raise _not_text(name, raw, encoding)
-    if re.match(rb"(?i)\s*<(!doctype|html|table|\?xml|meta|head)\b", utf8):
+    if _MARKUP.match(utf8):
         raise ValueError(f"{name} is a web page or XML. Open it, and save it as .xlsx or CSV.")
     is_plain = path is not None and encoding == "utf-8" and path.is_file()
     return Text(utf8, name, encoding, path=path if is_plain else None)
 
 
-def _not_text(name: str, raw: bytes, encoding: str | None) -> ValueError:
-    """The question of which encoding it has, or a refusal if none gives lines of text."""
-    fault = f"{name} cannot be read as {encoding or 'text'}."
-    if b"\0" in raw:
-        line = raw.count(b"\n", 0, raw.index(0)) + 1
-        fault += f" Line {line:,} has a NUL byte, as in UTF-16, or a damaged or binary file."
-    working = {}
-    for label, other in ENCODINGS.items():
-        utf8 = _as_utf8(raw, other) or b"\0"
-        # Any bytes make letters in UTF-16, but only true UTF-16 keeps its lines.
-        if b"\0" not in utf8[:100] and 2 * utf8.count(b"\n") >= raw.count(b"\n"):
-            working[label] = other
-    if not working:
-        return ValueError(f"{fault} Mend it, or save it as .xlsx or CSV.")
-    return AmbiguousError(f"{fault} Which encoding does it have?", one_of("encoding", working))
-
-
-def _likely_encoding(raw: bytes) -> str | None:
-    # Digits, repeats and lines of plain ASCII tell no code page from another, and only dilute.
+def _likely_encoding(raw: bytes) -> str:
+    if raw.isascii():
+        return "utf-8"
+    # chardet is shown the letters alone: a table's digits and repeats would drown them.
     lines = b"".join(islice((line for line in io.BytesIO(raw) if not line.isascii()), 1_000))
     letters = b"\n".join(dict.fromkeys(lines.translate(None, b"0123456789").split(b"\n")))
     known = [*ENCODINGS.values(), "utf-8-sig"]
-    return chardet.detect(letters, include_encodings=known, compat_names=False)["encoding"]
+    found = chardet.detect(letters, include_encodings=known, compat_names=False)
+    return found["encoding"] or "text"
 
 
-def _as_utf8(raw: bytes, encoding: str | None) -> bytes | None:
-    with suppress(LookupError, ValueError):
-        return raw.decode(str(encoding)).encode().removeprefix(codecs.BOM_UTF8)
-    return None
+def _as_utf8(raw: bytes, encoding: str) -> bytes | None:
+    """`raw` in UTF-8, or None if it does not have this encoding."""
+    if encoding == "utf-8" and raw.isascii():  # so that a long file is not copied twice
+        return raw
+    try:
+        return raw.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+    except (LookupError, ValueError):
+        return None
+
+
+def _not_text(name: str, raw: bytes, encoding: str) -> ValueError:
+    """The error for a file that does not have this encoding."""
+    fault = f"{name} cannot be read as {encoding}."
+    if b"\0" in raw:
+        line = raw.count(b"\n", 0, raw.index(0)) + 1
+        return ValueError(
+            f"{fault} Line {line:,} has a NUL byte. If the file is UTF-16, pass encoding='utf-16'. "
+            "If not, it is damaged or is not a table: save it again as .xlsx or CSV."
+        )
+    others = {label: other for label, other in ENCODINGS.items() if other != "utf-16"}
+    fitting = {label: other for label, other in others.items() if _as_utf8(raw, other)}
+    if not fitting:
+        return ValueError(f"{fault} Save it again as .xlsx or CSV.")
+    return AmbiguousError(f"{fault} Which encoding does it have?", one_of("encoding", fitting))
 
 
 def _fetch(source: object) -> tuple[str, bytes | str]:
+    """The name of a source, and all that it holds."""
     if isinstance(source, bytes | bytearray | memoryview):
         return _fetch(io.BytesIO(source))
     if isinstance(source, Path):
         try:
             _check_size(source.name, source.stat().st_size)
-            with source.open("rb") as file:
+            with source.open("rb") as file:  # a pipe has no size, so it is read up to the limit
                 return (source.name, file.read()) if source.is_file() else _fetch(file)
         except OSError as error:
             raise ValueError(
@@ -153,72 +153,14 @@ def _unzip(name: str, packed: bytes) -> bytes:
     return raw
 
 
-def _read_sheet(name: str, raw: bytes, sheet: str | None) -> Text:
+def _read_workbook(name: str, raw: bytes, sheet: str | None) -> Text:
     try:
-        members = zipfile.ZipFile(io.BytesIO(raw)).infolist() if raw.startswith(b"PK") else []
-        _check_size(f"{name}, unpacked,", sum(member.file_size for member in members))
-        book = calamine.load_workbook(io.BytesIO(raw))
-        visible = calamine.SheetVisibleEnum.Visible
-        shown = [each.name for each in book.sheets_metadata if each.visible == visible]
-        title = _only_table(name, book, shown) if sheet is None else sheet
-        if title not in book.sheet_names:
-            raise _which_sheet(f"{name} has no sheet {sheet!r}.", shown)
-        is_ods = any(member.filename == "content.xml" for member in members)
-        found = book.get_sheet_by_name(title, load_merged_cells=not is_ods)
-        merged = list(_merged_in_ods(raw, title)) if is_ods else found.merged_cell_ranges
-    except (zipfile.BadZipFile, calamine.CalamineError, ElementTree.ParseError):
+        if raw.startswith(_ZIP):
+            members = zipfile.ZipFile(io.BytesIO(raw)).infolist()
+            _check_size(f"{name}, unpacked,", sum(member.file_size for member in members))
+        text, title, titles = read_sheet(name, raw, sheet)
+    except WORKBOOK_ERRORS:
         raise ValueError(
             f"{name} is not a readable workbook. Save it as .xlsx or CSV, with no password."
         ) from None
-    rows = found.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in merged:
-        for row in rows[top + 1 : bottom + 1]:
-            row[left : left + 1] = rows[top][left : left + 1]
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t").writerows(map(_beyond_doubt, row) for row in rows)
-    return Text(text.getvalue().encode(), name, None, title, tuple(shown))
-
-
-def _only_table(name: str, book: calamine.CalamineWorkbook, shown: list[str]) -> str:
-    """The first sheet with two columns, unless it may be a page of notes before the table."""
-    sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
-    tables = (sheet for sheet in sheets if sheet.width > 1)
-    first = next(tables, None)
-    if first is None:
-        return (shown or book.sheet_names)[0]
-    if first.height < FEW_LINES and any(other.height > first.height for other in tables):
-        fact = f"The sheet {first.name!r} of {name} has only {first.height} lines."
-        raise _which_sheet(fact, shown)
-    return first.name
-
-
-def _which_sheet(fact: str, shown: list[str]) -> AmbiguousError:
-    choices = {title: title for title in shown}
-    return AmbiguousError(f"{fact} Which sheet holds the table?", one_of("sheet", choices))
-
-
-def _merged_in_ods(raw: bytes, sheet: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-    """The top and the bottom of each cell that spans rows, which calamine cannot tell."""
-    content = zipfile.ZipFile(io.BytesIO(raw)).read("content.xml")
-    if b"rows-spanned" not in content:
-        return
-    tables = ElementTree.fromstring(content).iter(f"{_ODS}table")
-    top = 0
-    for row in next(t for t in tables if t.get(f"{_ODS}name") == sheet).iter(f"{_ODS}table-row"):
-        left = 0
-        for cell in row:
-            if (height := int(cell.get(f"{_ODS}number-rows-spanned", 1))) > 1:
-                yield (top, left), (top + height - 1, left)
-            left += int(cell.get(f"{_ODS}number-columns-repeated", 1))
-        top += int(row.get(f"{_ODS}number-rows-repeated", 1))
-
-
-def _beyond_doubt(cell: object) -> object:
-    """A stored number 1.234 becomes 1.2340, so that its point is never taken for thousands."""
-    if isinstance(cell, timedelta):  # as a spreadsheet shows it: 27:00:00, not "1 day, 3:00:00"
-        hours, rest = divmod(cell, timedelta(hours=1))
-        return f"{hours}{str(rest)[1:]}"
-    if not isinstance(cell, float):
-        return cell
-    text = repr(cell).removesuffix(".0")
-    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
+    return Text(text.encode(), name, None, title, tuple(titles))

@@ -16,8 +16,10 @@ MISSING = frozenset(
 )
 """Among numbers these can only be gaps. "nil" and "none" are not here: they may mean zero."""
 TRUTHS = {"true": True, "false": False}
-CODE = re.compile(r"0\d+|\d{16,}")
+IDENTIFIER = re.compile(r"0\d+|\d{16,}")
 """Digits that would change on becoming a number, such as the station 047401."""
+SAMPLE_SIZE = 200
+"""This many cells are enough to tell what a column holds."""
 
 OTHER_MARK = {".": ",", ",": "."}
 GROUPING = " '’\u00a0\u2009\u202f"
@@ -37,9 +39,9 @@ NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
 _AS_PYTHON = {mark: str.maketrans(f"{mark}−–", ".--", OTHER_MARK[mark] + GROUPING) for mark in ".,"}
 _SYMBOL = r"[%‰€$£¥₺₴₹₽]|R\$"
 _WITH_UNIT = re.compile(
-    rf"([-+−]?)({_SYMBOL}|)\s?"  # -$5 and %40,5
-    rf"([-+−]?[.,]?\d(?:[\d.,{GROUPING}]*\d)?)\s?"
-    rf"({_SYMBOL}|°[CF]?|(?<=\s)[^\W\d]\S{{0,7}}"  # after a space, any short word
+    rf"(?P<sign>[-+−]?)(?P<before>{_SYMBOL}|)\s?"  # -$5 and %40,5
+    rf"(?P<digits>[-+−]?[.,]?\d(?:[\d.,{GROUPING}]*\d)?)\s?"
+    rf"(?P<after>{_SYMBOL}|°[CF]?|(?<=\s)[^\W\d]\S{{0,7}}"  # after a space, any short word
     r"|[µmckM]?(?:m|g|l|W|Wh|J|Pa|bar|V|Hz)(?:[²³]|/\w+)?|kn|rpm|min|)"  # 12kg, but not 1st or 5B
 )
 
@@ -120,24 +122,39 @@ def to_floats(cells: Iterable[str], mark: str) -> list[float]:
     return list(map(float, joined.translate(_AS_PYTHON[mark]).split()))  # quicker than one by one
 
 
-def without_unit(cells: list[str]) -> tuple[list[str], str]:
-    """The cells without the unit that most of them have, as in "6,46 €"; and that unit, or ""."""
-    units = [
-        found[2] + found[4] if found else "" for found in map(_WITH_UNIT.fullmatch, some(cells))
-    ]
-    unit = mode(units) if units else ""
+def unit_in(cells: list[str]) -> str:
+    """The unit that most of the cells have, such as the € of "6,46 €", or else ""."""
+    matches = map(_WITH_UNIT.fullmatch, sample_of(cells))
+    return mode([_unit(match) for match in matches] or [""])
+
+
+def without_unit(cells: list[str]) -> list[str]:
+    """The cells, without the unit that most of them have."""
+    unit = unit_in(cells)
     if not unit:
-        return cells, ""
-    matches = zip(cells, map(_WITH_UNIT.fullmatch, cells), strict=True)
-    return [m[1] + m[3] if m and m[2] + m[4] == unit else cell for cell, m in matches], unit
+        return cells
+    return [
+        match["sign"] + match["digits"] if match and _unit(match) == unit else cell
+        for cell, match in zip(cells, map(_WITH_UNIT.fullmatch, cells), strict=True)
+    ]
 
 
-def some(cells: list[str]) -> list[str]:
-    """Up to 200 cells from all over a column: enough to tell what it holds."""
-    return cells[:: len(cells) // 200 + 1]
+def _unit(match: re.Match[str] | None) -> str:
+    return match["before"] + match["after"] if match else ""
+
+
+def sample_of(cells: list[str]) -> list[str]:
+    """Up to `SAMPLE_SIZE` cells from all over a column."""
+    return cells[:: len(cells) // SAMPLE_SIZE + 1]
 
 
 def decimal_marks(cells: Iterable[str]) -> list[str]:
-    """The mark of each cell that is a number with only one: 1,5 has one, but 1,234 has not."""
-    fits = ([mark for mark in NUMBER if NUMBER[mark].fullmatch(cell)] for cell in cells)
-    return [marks[0] for marks in fits if len(marks) == 1]
+    """The decimal mark of each cell that leaves no doubt of it: 1,5 does, but 1,234 does not."""
+    marks = []
+    for cell in cells:
+        if "." in cell or "," in cell:
+            fits_point = NUMBER["."].fullmatch(cell) is not None
+            fits_comma = NUMBER[","].fullmatch(cell) is not None
+            if fits_point != fits_comma:
+                marks.append("." if fits_point else ",")
+    return marks

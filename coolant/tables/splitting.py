@@ -1,7 +1,8 @@
 """Choose a table's inputs and target, and split its rows."""
 
 import warnings
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,18 +13,19 @@ from coolant.core import splits
 from coolant.core.checks import Array, Indices, one_of, whole_number
 from coolant.core.random_numbers import MAX_SEED
 from coolant.core.settings import check_size
-from coolant.tables.answers import Answers
-from coolant.tables.columns import categories, check_table, find_column, read_column
+from coolant.tables.arguments import Answers
+from coolant.tables.column_questions import MAX_LEVELS, read_input, read_numbers, read_time
+from coolant.tables.columns import Column, categories, check_table, columns_of, find_column
 from coolant.tables.data import Data, Rows
 from coolant.tables.encoding import Encoding, Input, Mask
-from coolant.tables.questions import MAX_LEVELS, how_to_read, rows_to_drop, time_column
+from coolant.tables.row_questions import copies_to_drop, totals_to_drop
 
 MIN_ROWS = 5  # 3 + 1 + 1
-KEPT_APART = "kept apart: its group belongs to one set, and its time to another"
+WOULD_LEAK = "its group is in one set and its time in another"
 
 
 class LeftOutWarning(UserWarning):
-    """Some rows of a table have a missing value, and are in no part of the split."""
+    """Some rows of a table are in none of the three sets."""
 
 
 def split(
@@ -47,7 +49,8 @@ def split(
 
     An input may hold numbers, true and false, categories or dates. Rows are dealt at random,
     unless `time` names a column (the earliest rows train and the latest test) or `group` does
-    (each group stays in one set). With both, the held-out rows are later rows of other groups.
+    (each group stays in one set). With both, the held-out rows are later rows of other groups,
+    and over half of the rows then fit no set.
 
     A gap in an input is imputed from the training set; `gaps="drop"` leaves such rows out. A row
     with no target, time or group is always left out. `left_out` lists these rows, and a warning
@@ -68,37 +71,44 @@ def split(
 
     # 1. Leave out totals and copies, if the user says so.
     rules = [key for key in (time_key, group_key) if key is not None]
-    chosen = list(dict.fromkeys([*input_keys, target_key, *rules]))
+    keys = list(dict.fromkeys([*input_keys, target_key, *rules]))
+    chosen = columns_of(table, keys)
+    totals = totals_to_drop(table, chosen, answers)
+    copies = copies_to_drop(chosen, answers, at_random=not rules)
+    reasons = dict.fromkeys(totals, "a total") | dict.fromkeys(copies, "a copy of an earlier row")
     labels = table.index
-    reasons = np.full(len(table), "", dtype=object)  # why each row is in no set
-    for reason, rows in rows_to_drop(table, chosen, answers, at_random=not rules).items():
-        reasons[rows] = reason
-    remaining = np.flatnonzero(reasons == "")
-    if len(remaining) < len(table):
-        table = table.iloc[remaining]
+    positions = np.delete(np.arange(len(table)), totals + copies)
+    if reasons:
+        table = table.iloc[positions]
+        chosen = columns_of(table, keys)
 
     # 2. Read the chosen columns.
-    readings = {key: how_to_read(table, key, answers) for key in input_keys}
-    readings[target_key] = how_to_read(table, target_key, answers, target=True)
-    cells = {key: read_column(table, key, reading)[0] for key, reading in readings.items()}
-    moments = None if time_key is None else _as_moments(time_column(table, time_key, answers))
-    ranks = None if group_key is None else _group_ranks(table, group_key, answers)
+    columns = dict(zip(keys, chosen, strict=True))
+    readings = {}
+    cells = {}
+    for key in input_keys:
+        readings[key], cells[key] = read_input(table, columns[key], answers)
+    _, y = read_numbers(table, columns[target_key], answers, is_target=True)
+    moments = None if time_key is None else read_time(columns[time_key], answers)
+    ranks = None if group_key is None else _group_ranks(columns[group_key], answers)
 
     # 3. Leave out the rows that lack what a row needs.
-    needed = [*input_keys, target_key] if gaps == "drop" else [target_key]
-    lacks = {str(key): cells[key].isna().to_numpy() for key in needed}
+    lacks = {str(key): pd.isna(cells[key]) for key in input_keys if gaps == "drop"}
+    lacks[str(target_key)] = np.isnan(y)
     if moments is not None:
         lacks[str(time_key)] = np.isnan(moments)
     if ranks is not None:
         lacks[str(group_key)] = ranks < 0
-    reasons[remaining] = _reasons(lacks, len(table))
-    kept = np.flatnonzero(reasons[remaining] == "")
+    is_lacking = np.any(list(lacks.values()), axis=0)
+    reasons |= _what_each_lacks(lacks, positions)
+    kept = np.flatnonzero(~is_lacking)
     _check_enough(len(kept), lacks)
 
     # 4. Deal the other rows into the three sets.
     parts = _deal(kept, moments, ranks, seed)
-    reasons[remaining[np.setdiff1d(kept, np.concatenate(parts), assume_unique=True)]] = KEPT_APART
-    y = cells[target_key].to_numpy(np.float64)
+    is_unplaced = ~is_lacking
+    is_unplaced[np.concatenate(parts)] = False
+    reasons |= dict.fromkeys(positions[is_unplaced].tolist(), WOULD_LEAK)
     _check_varies(str(target_key), y[parts[0]])
 
     # 5. Learn the encoding from the training set alone, and apply it to all three.
@@ -120,7 +130,7 @@ def split(
             encoding.expand(own_values),
             y[part],
             index=table.index.take(part),
-            group=None if group_key is None else table[group_key].to_numpy()[part],
+            group=None if group_key is None else np.asarray(columns[group_key].series)[part],
             time=None if moments is None else moments[part],
             missing=np.isnan(own_values) if has_gaps else None,
         )
@@ -131,13 +141,9 @@ def split(
     data = Data(
         encoding.names, str(target_key), train, validation, test, method, omitted, encoding=encoding
     )
-    if warn and len(kept) < len(table):
-        message = (
-            f"Left out {len(table) - len(kept):,} of {len(table):,} rows for missing values "
-            f"({_count(lacks)}). The result's left_out lists them."
-        )
-        warnings.warn(message, LeftOutWarning, stacklevel=2)
     if warn:
+        for message in _about_left_out(len(labels), lacks, is_unplaced, rules):
+            warnings.warn(message, LeftOutWarning, stacklevel=2)
         for note in data.notes:
             warnings.warn(note, stacklevel=2)
     return data
@@ -158,25 +164,19 @@ def _chosen_columns(table: pd.DataFrame, inputs: Sequence[str], target: str) -> 
             f"The target {columns[-1]!r} is also among the inputs, so the network would be "
             "handed the answer. Take it out of the inputs."
         )
-    twice = [column for column in columns if columns.count(column) > 1]
+    twice = [column for column, count in Counter(columns).items() if count > 1]
     if twice:
         raise ValueError(f"inputs names {twice[0]!r} twice. Name each column once.")
     return columns
 
 
-def _as_moments(column: pd.Series) -> Array:
-    """Times as numbers, with NaN for a gap. Dates become microseconds since 1970."""
-    kind = column.dtype.kind
-    numbers = column.to_numpy(f"{kind}8[us]") if kind in "mM" else column.to_numpy()
-    return np.where(column.isna(), np.nan, numbers.astype(np.float64))
-
-
-def _group_ranks(table: pd.DataFrame, key: Hashable, answers: Answers) -> Indices:
+def _group_ranks(column: Column, answers: Answers) -> Indices:
     """Each row's place among the sorted groups, or -1 if it has none."""
-    groups = table[key]
-    reading = {"kind": "categories", "missing": answers.given("missing", key)}
-    if reading["missing"]:
-        groups = groups.where(read_column(table, key, reading)[0].notna().to_numpy())
+    groups = column.series
+    missing = answers.given("missing", column.name)
+    if missing:
+        names, _ = column.read({"kind": "categories", "missing": missing})
+        groups = groups.where(pd.notna(names))
     if groups.dtype.kind == "O":  # "Ship A" and "ship a " are one group, or it could be in two sets
         return categories(groups)[0]
     return pd.factorize(groups, sort=True)[0]
@@ -204,9 +204,9 @@ def _in_words(time: Hashable, group: Hashable, seed: int) -> str:
     return " and ".join(rules) or f"at random (seed {seed})"
 
 
-def _fit_input(each: Input, cells: pd.Series, train: Indices) -> tuple[Input, Array]:
+def _fit_input(each: Input, cells: np.ndarray, train: Indices) -> tuple[Input, Array]:
     """The input as the training set defines it, and one number for each of its cells."""
-    if cells.isna().to_numpy()[train].all():
+    if pd.isna(cells[train]).all():
         raise ValueError(
             f"Column {each.name!r} is empty in every training row, so nothing can be learned "
             "from it. Take it out of the inputs."
@@ -217,7 +217,7 @@ def _fit_input(each: Input, cells: pd.Series, train: Indices) -> tuple[Input, Ar
     return each.fitted_to(values[train]), values
 
 
-def _levels(name: str, cells: pd.Series, train: Indices) -> tuple[str, ...]:
+def _levels(name: str, cells: np.ndarray, train: Indices) -> tuple[str, ...]:
     """The categories of the training set, each as it is first spelt there."""
     codes, names = categories(cells)
     train = np.sort(train[codes[train] >= 0])
@@ -229,7 +229,7 @@ def _levels(name: str, cells: pd.Series, train: Indices) -> tuple[str, ...]:
             f"values in {filled:,} rows. Categories must repeat, and there may be {MAX_LEVELS} at "
             "most. Take it out of the inputs."
         )
-    return tuple(" ".join(cell.split()) for cell in cells.iloc[first_rows])
+    return tuple(" ".join(cell.split()) for cell in cells[first_rows])
 
 
 def _check_varies(target: str, y: Array) -> None:
@@ -253,17 +253,36 @@ def _count(lacks: dict[str, Mask]) -> str:
     return ", ".join(f"{rows.sum():,} in {name!r}" for name, rows in lacks.items() if rows.any())
 
 
-def _reasons(lacks: dict[str, Mask], count: int) -> np.ndarray:
-    """For each row, words such as "missing speed, fuel", or none if it lacks nothing."""
-    reasons = np.full(count, "", dtype=object)
+def _what_each_lacks(lacks: dict[str, Mask], positions: Indices) -> dict[int, str]:
+    """Words such as "missing speed, fuel", for the position of each row that lacks something."""
+    names: dict[int, list[str]] = {}
     for name, rows in lacks.items():
-        reasons[rows] = [f"{said}, {name}" if said else f"missing {name}" for said in reasons[rows]]
-    return reasons
+        for position in positions[rows].tolist():
+            names.setdefault(position, []).append(name)
+    return {position: f"missing {', '.join(lacking)}" for position, lacking in names.items()}
 
 
-def _omitted(labels: pd.Index, reasons: np.ndarray) -> dict[str, Any]:
+def _omitted(labels: pd.Index, reasons: dict[int, str]) -> dict[str, Any]:
     """The label of each row that is left out, and the reason."""
-    rows = np.flatnonzero(reasons != "")
-    if not len(rows):
+    if not reasons:
         return {}
-    return {"row": labels[rows].to_flat_index(), "reason": list(reasons[rows])}
+    rows = sorted(reasons)
+    return {"row": labels[rows].to_flat_index(), "reason": [reasons[row] for row in rows]}
+
+
+def _about_left_out(
+    total: int, lacks: dict[str, Mask], is_unplaced: Mask, rules: list[Hashable]
+) -> Iterator[str]:
+    """A warning for each cause of leaving rows out that the user did not ask for."""
+    lacking = np.any(list(lacks.values()), axis=0).sum()
+    if lacking:
+        message = f"Left out {lacking:,} of {total:,} rows for missing values ({_count(lacks)})."
+        for key in rules:
+            if lacks[str(key)].any():
+                message += f" Without its {str(key)!r}, a row could belong to any of the sets."
+        yield f"{message} The result's left_out lists them."
+    if is_unplaced.any():
+        yield (
+            f"Left out {is_unplaced.sum():,} of {total:,} rows, so that no two sets share a group "
+            "or a period. To use every row, split by time or by group alone."
+        )

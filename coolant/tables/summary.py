@@ -38,7 +38,8 @@ def column_summary(table: pd.DataFrame) -> pd.DataFrame:
         present = column.dropna()
         kind = _KINDS.get(column.dtype.kind, "text")
         if present.empty:
-            kind, span = "nothing", ""
+            kind = "nothing"
+            span = ""
         elif kind == "numbers":
             span = f"{present.min():.6g} to {present.max():.6g} {units.get(name, '')}".rstrip()
         elif kind == "dates":
@@ -55,9 +56,11 @@ def remarks(table: pd.DataFrame) -> list[str]:
     found = []
     if read.get("encoding_guessed"):
         found.append(f"The encoding {read['encoding']} is a guess: check the letters of the names.")
-    if others := [sheet for sheet in read.get("sheets", []) if sheet != read["sheet"]]:
+    others = [sheet for sheet in read.get("sheets", []) if sheet != read["sheet"]]
+    if others:
         found.append(f"Other sheets: {others}.")
-    if above := read.get("comments"):
+    above = read.get("comments")
+    if above:
         found.append(f"Lines skipped above the names: {len(above):,}, such as {above[0][:60]!r}.")
     if read.get("units") != read.get("cell_units"):
         found.append("The line below the names is read as units.")

@@ -44,7 +44,8 @@ def write_table(
 
 def as_csv(table: pd.DataFrame, above: str = "") -> bytes:
     """`table` without its index, as CSV in which no text can become a formula."""
-    safe = _with_text(table, lambda cell: re.sub(f"{_RISKY}|{_RISKY_INSIDE.format('')}", "'", cell))
+    risky = re.compile(f"{_RISKY}|{_RISKY_INSIDE.format('')}")
+    safe = _with_text(table, lambda cell: risky.sub("'", cell))
     for position in np.flatnonzero(safe.dtypes == np.float64).tolist():
         safe.isetitem(position, _spelled_out(safe.iloc[:, position]))
     # A carriage return is put in quotes only if it is part of the line ending.
@@ -72,7 +73,8 @@ def write_new(path: FilePath, content: bytes, overwrite: bool = False) -> Path:
 
 def stored_facts(table: pd.DataFrame, kind: str, version: int = 1) -> dict[str, Any]:
     """The facts that `write_table` put above a table, if it is of this kind and not too new."""
-    facts, name = parse_facts(table.attrs.get("comments", [])), table.attrs.get("file", "The table")
+    facts = parse_facts(table.attrs.get("comments", []))
+    name = table.attrs.get("file", "The table")
     if facts.get("format") != f"coolant-{kind}" or not isinstance(facts.get("version"), int):
         raise ValueError(f'{name} lacks the lines # format: "coolant-{kind}" and # version: N.')
     if facts["version"] > version:
@@ -91,9 +93,14 @@ def parse_facts(comments: list[str]) -> dict[str, Any]:
     return facts
 
 
-def unguard(table: pd.DataFrame, facts: Mapping[str, Any]) -> pd.DataFrame:
+def is_export(facts: Mapping[str, Any]) -> bool:
+    """Whether these are the facts of a file that `write_table` wrote."""
+    return str(facts.get("format")).startswith("coolant-")
+
+
+def without_apostrophes(table: pd.DataFrame, facts: Mapping[str, Any]) -> pd.DataFrame:
     """A table that `write_table` wrote, without the apostrophes that it added."""
-    if not str(facts.get("format")).startswith("coolant-"):
+    if not is_export(facts):
         return table
     added = "^'|" + _RISKY_INSIDE.format("'") if facts.get("inner apostrophes") else "^'"
     return _with_text(table, lambda cell: re.sub(added, "", cell))

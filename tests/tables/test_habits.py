@@ -184,6 +184,24 @@ def test_a_late_misplaced_thousands_separator_is_not_dropped():
     assert table["b"].iloc[-1] == 1.5
 
 
+@pytest.mark.parametrize("cell", ["1,5", "1,2345", "1234,567", "0,125", "01,125", "012,125"])
+@pytest.mark.parametrize("grouping", [",", "'", "\u00a0"])
+def test_a_separator_in_the_wrong_place_is_found_in_any_block(cell, grouping, monkeypatch):
+    monkeypatch.setattr("coolant.tables.thousands.BLOCK_BYTES", 100)
+    rows = '"1,012,345.5";0;"a,b"\n' * 250 + f'"{cell}";0;c\n'
+    table = read("x,n,note\n" + rows.replace(",", grouping).replace(";", ","))
+    assert table["x"].iloc[-1] == cell.replace(",", grouping)
+    assert table["note"][0] == f"a{grouping}b"
+
+
+def test_well_placed_separators_are_parsed_once(monkeypatch):
+    calls = []
+    read_csv = pd.read_csv
+    monkeypatch.setattr(pd, "read_csv", lambda *a, **k: calls.append(1) or read_csv(*a, **k))
+    table = read("day;n;x\n" + "13.05.2024;0;1.012.345,5\n14.05.2024;0;2.000\n" * 9)
+    assert table["x"][:2].tolist() == [1012345.5, 2000] and len(calls) == 1
+
+
 LANGUAGES = [
     ("utf-8", ["day", "ship", "ΔT", "CO₂", "load"], ["K", "ppm", "furlongs"], "Total"),
     ("cp1252", ["Tag", "Schiff", "Öl", "Größe", "Wärme"], ["Fass", "m", "kW"], "Insgesamt"),

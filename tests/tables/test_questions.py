@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from coolant import experiment, export_predictions, load, predict_table, read_table, split
-from coolant.tables.original import original_cells
+from coolant.tables.file_cells import original_cells
 from coolant.tables.spelling import AmbiguousError, with_answer
 from tests import FIXTURES
 
@@ -318,3 +318,12 @@ def test_a_column_that_the_user_has_changed_is_not_given_back_as_text():
     table["a"] *= 2
     assert original_cells(table[::-1][:2]).to_numpy().tolist() == [[7, "50%"], [5, "45%"]]
     assert b"45%" not in pickle.dumps(table)
+
+
+def test_the_cells_are_those_that_were_read_whatever_happens_later(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("a,b\n1.50,1.0\n2.50,2.0\n", encoding="utf-8")
+    table = read_table(path)
+    path.write_text("a,b\n7,7\n7,7\n", encoding="utf-8")
+    table.loc[0, "b"] = 9
+    assert original_cells(table).to_numpy().tolist() == [["1.50", 9], ["2.50", 2]]

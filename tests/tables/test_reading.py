@@ -180,6 +180,8 @@ def test_date_spellings(spelling):
 def test_times_in_two_zones_keep_their_true_order():
     times = read("t,x\n2024-10-27T02:30+02:00,1\n2024-10-27T02:10+01:00,2\n")["t"]
     assert times[1] - times[0] == pd.Timedelta(minutes=40)
+    (time,) = read("t,x\n2024-10-27T02:30:00.25Z,1\n")["t"]
+    assert time == pd.Timestamp(2024, 10, 27, 2, 30, 0, 250_000, tz="UTC")
 
 
 def test_an_ambiguous_date_names_its_column_and_the_argument():

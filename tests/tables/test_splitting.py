@@ -58,7 +58,7 @@ def test_missing_values_are_left_out_aloud():
     table = random_table(2)
     table.loc[[3, 5], "a"], table.loc[5, "y"], table.loc[7, "b"] = np.nan, np.nan, np.nan
     table.loc[9, "when"] = pd.NaT
-    with pytest.warns(LeftOutWarning, match="3 of 60 rows.*2 in 'a'"):
+    with pytest.warns(LeftOutWarning, match="3 of 60 rows.*2 in 'a'.*Without its 'when'"):
         data = split(table, ["a"], "y", time="when", gaps="drop")
     assert len(data) == 57 and "3 left out" in repr(data)
     reasons = dict(data.left_out.to_numpy().tolist())
@@ -185,7 +185,9 @@ def test_by_time_and_group_holds_out_later_rows_of_other_groups(seed):
     table = random_table(seed, 300)
     if seed % 2:  # ships join the fleet and leave it
         table["ship"] = table["ship"] + table["when"].dt.strftime("%m")
-    data = split(table, ["a"], "y", time="when", group="ship", seed=seed)
+    with pytest.warns(LeftOutWarning, match="no two sets share a group or a period") as told:
+        data = split(table, ["a"], "y", time="when", group="ship", seed=seed)
+    assert f"Left out {300 - len(data)} of 300 rows" in str(told[0].message)
     train, validation, test = parts(table, data)
     assert train["when"].max() < validation["when"].min()
     assert validation["when"].max() < test["when"].min()
@@ -193,7 +195,7 @@ def test_by_time_and_group_holds_out_later_rows_of_other_groups(seed):
     assert sum(map(len, ships)) == len(set.union(*ships))
     listed = [*train.index, *validation.index, *test.index, *data.left_out["row"]]
     assert sorted(listed) == list(table.index) and len(train) > 90
-    assert data.left_out["reason"].str.startswith("kept apart").all()
+    assert data.left_out["reason"].eq("its group is in one set and its time in another").all()
 
 
 def test_answers_reach_the_rows_the_groups_and_the_list_of_those_left_out():

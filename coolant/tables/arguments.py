@@ -1,4 +1,4 @@
-"""What the user has said about a table, to `read_table` or to `split`."""
+"""The arguments by which a user answers the questions of `split`, then or in advance."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Answers:
 
         entries: dict[str, Entries] = {}
         for argument in ("missing", "keep", "zero", "drop"):
-            given = _pairs(argument, lists.get(argument, ()))
+            given = _entries(argument, lists.get(argument, ()))
             entries[argument] = [(name and own_name(name), value) for name, value in given]
             entries[argument] += table.attrs.get(argument, [])
         if not {value for _, value in entries["drop"]} <= {"totals", "copies"}:
@@ -41,7 +41,7 @@ class Answers:
         dates = {} if dates is None else dates
         if not isinstance(dates, Mapping) or not all(isinstance(f, str) for f in dates.values()):
             raise ValueError(f"dates must be like {{'day': '%d%m%y'}}, not {dates!r}.")
-        names = {own_name(name) for _, name in _pairs("text", text)}
+        names = {own_name(name) for _, name in _entries("text", text)}
         formats = {own_name(name): spelling for name, spelling in dates.items()}
         return cls(entries, names.union(table.attrs.get("text", [])), formats)
 
@@ -50,7 +50,8 @@ class Answers:
         return [value for name, value in self.entries[argument] if name in (None, str(column))]
 
 
-def _pairs(argument: str, items: Any) -> Entries:
+def _entries(argument: str, items: Any) -> Entries:
+    """From one item or a list, in which each is a value or a pair such as `("age", -1)`."""
     if isinstance(items, str) or not isinstance(items, Iterable):
         items = [items]
     pairs = [item if isinstance(item, tuple) else (None, item) for item in items]
