@@ -14,6 +14,7 @@ from coolant.widgets.lab.recording import Shown
 from coolant.widgets.lab.words import label
 
 MOST_POINTS = 300  # of each set
+FEWEST_EPOCHS = 5  # on an axis; with fewer, it would mark fractions of an epoch
 HEIGHT = 270  # in pixels
 
 
@@ -24,7 +25,7 @@ def loss_curves(shown: Shown, last_epoch: int, width: float = 440) -> Picture:
     pinned = np.empty(0)  # the pinned run's validation loss
     if shown.pinned:
         pinned = shown.pinned.losses[: shown.pinned.kept_epoch + 1, 1]
-    x_axis = Axis("epoch", 0, 1.02 * max(last_epoch, len(pinned) - 1, 1))
+    x_axis = Axis("epoch", 0, 1.02 * max(last_epoch, len(pinned) - 1, FEWEST_EPOCHS))
     y_axis = loss_axis(losses[0].max(), losses, shown.line_mse, pinned)
     plot = Plot(x_axis, y_axis, "Loss while training", width, HEIGHT)
     epochs = np.arange(len(losses))
