@@ -129,7 +129,7 @@ def scrolling(html: str) -> str:
     return tag("div", html, tabindex=0, style=_SCROLLING)
 
 
-def beside(*pictures: Picture, gap: float = 0, alt: str = "") -> Picture:
+def beside(*pictures: Picture, alt: str = "") -> Picture:
     """Pictures from left to right."""
     width = sum(picture.width for picture in pictures)
     height = max(picture.height for picture in pictures)
