@@ -18,13 +18,13 @@ FEW_WORDS = 5
 """Up to this many stray words are asked about one at a time: each may have its own meaning."""
 
 
-def read_input(table: pd.DataFrame, column: Column, answers: Answers) -> tuple[Reading, np.ndarray]:
+def read_input(column: Column, answers: Answers) -> tuple[Reading, np.ndarray]:
     """How to read an input, and its values, once nothing in it is in doubt."""
     is_text = column.name in answers.text
     if column.name in answers.dates or (column.kind == "dates" and not is_text):
         return _read_dates(column, answers)
     if column.kind == "numbers" and not is_text:
-        return read_numbers(table, column, answers, is_target=False)
+        return read_numbers(column, answers, is_target=False)
     looks_like_time = re.fullmatch(r"\d+ [\d :]{4,}", str(column.series.iloc[0]))
     if looks_like_time and not is_text and _formats(column):
         raise _about_format(column, f"Column {column.name!r} has digits and spaces.")
@@ -32,9 +32,7 @@ def read_input(table: pd.DataFrame, column: Column, answers: Answers) -> tuple[R
     return reading, column.read(reading)[0]
 
 
-def read_numbers(
-    table: pd.DataFrame, column: Column, answers: Answers, *, is_target: bool
-) -> tuple[Reading, Array]:
+def read_numbers(column: Column, answers: Answers, *, is_target: bool) -> tuple[Reading, Array]:
     """How to read a column of numbers, and its values. Asks about stray words and codes."""
     reading = {
         "kind": "numbers",
@@ -54,13 +52,13 @@ def read_numbers(
     if "codes" not in kept:
         for code in likely_codes(values):
             if as_written(code) not in kept:
-                raise _about_code(table, column.name, values, code)
+                raise _about_code(column, values, code)
     return reading, values
 
 
 def _read_dates(column: Column, answers: Answers) -> tuple[Reading, np.ndarray]:
     label_of = {order: label for label, order in ORDERS.items()}
-    order_of_file = label_of.get(column.attrs.get("dayfirst", ""))
+    order_of_file = label_of.get(column.table.attrs.get("dayfirst", ""))
     reading = {
         "kind": "dates",
         "missing": answers.given("missing", column.name),
@@ -127,17 +125,17 @@ def _ask_about_order(column: Column, moments: Array) -> None:
     raise _about_format(column, fact, {"numbers that rise with time": {"keep": ["order"]}})
 
 
-def _about_code(table: pd.DataFrame, name: str, values: Array, code: float) -> AmbiguousError:
+def _about_code(column: Column, values: Array, code: float) -> AmbiguousError:
     others = values[values != code]
     shown = int(code) if code.is_integer() and abs(code) < 1e15 else code
     # The answer is for every column, unless the value is an ordinary one in another.
-    rivals = (c.to_numpy(float, na_value=np.nan) for _, c in table.items() if c.dtype.kind in "iuf")
+    rivals = (rival.read({"kind": "numbers"})[0] for rival in _others(column, "numbers"))
     is_ordinary = any(code in rival and code not in likely_codes(rival) for rival in rivals)
-    entry = (name, shown) if is_ordinary else shown
+    entry = (column.name, shown) if is_ordinary else shown
     return AmbiguousError(
-        f"In column {name!r}, {shown} comes in {np.sum(values == code):,} of {len(values):,} rows, "
-        f"and the other values run from {np.nanmin(others):g} to {np.nanmax(others):g}. "
-        "Does it mean no reading?",
+        f"In column {column.name!r}, {shown} comes in {np.sum(values == code):,} of "
+        f"{len(values):,} rows, and the other values run from {np.nanmin(others):g} to "
+        f"{np.nanmax(others):g}. Does it mean no reading?",
         {"no reading": {"missing": [entry]}, "a real value": {"keep": [entry]}},
     )
 
@@ -152,12 +150,21 @@ def _about_strays(
     if len(words) <= FEW_WORDS:
         words = words[:1]
     which = "" if len(words) == 1 else f" (all {len(words):,} such words)"
-    ways: dict[str, Arguments] = {f"no reading{which}": {"missing": words}}
+    # The answer is for every column, unless the word is a category in another.
+    levels = {cell for rival in _others(column, "categories") for cell in rival.cells.distinct}
+    entries = [(column.name, word) if word in levels else word for word in words]
+    ways: dict[str, Arguments] = {f"no reading{which}": {"missing": entries}}
     if kind == "number" and series.dtype.kind == "O" and not re.search(r"\d", "".join(words)):
         ways[f"zero{which}"] = {"zero": words}
     if may_be_text and series.nunique() <= min(series.count() / 2, MAX_LEVELS):
         ways["a category"] = {"text": [column.name]}
     return AmbiguousError(f"{column.describe(is_stray, fault)} What does it mean?", ways)
+
+
+def _others(column: Column, kind: str) -> list[Column]:
+    """The other columns of its table that hold this kind of value."""
+    every = [Column(series, column.table) for _, series in pd.DataFrame(column.table).items()]
+    return [other for other in every if other.name != column.name and other.kind == kind]
 
 
 def _about_format(

@@ -71,10 +71,11 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
 
 @dataclass(frozen=True)
 class Column:
-    """One column of any DataFrame, with what `read_table` recorded about its file."""
+    """One column of any DataFrame. What it works out about its cells, it works out once."""
 
     series: pd.Series
-    attrs: Mapping[Hashable, Any]
+    table: pd.DataFrame
+    """The table that it is in. Its `attrs` have what `read_table` recorded about the file."""
 
     @property
     def name(self) -> str:
@@ -90,14 +91,14 @@ class Column:
     def written(self) -> Cells:
         """Its cells as the file had them, if reading has changed them: 2.50, and not 2.5."""
         is_as_written = self.series.dtype.kind in "Oi" and self.name not in self._units
-        lines = None if is_as_written else lines_in_file(self.series, self.attrs)
+        lines = None if is_as_written else lines_in_file(self.series, self.table.attrs)
         if lines is None:
             return self.cells
-        return Cells.of(self.attrs["file"].read_as_text({self.name})[self.name][lines])
+        return Cells.of(self.table.attrs["file"].read_as_text({self.name})[self.name][lines])
 
     @property
     def _units(self) -> Mapping[str, str]:
-        return self.attrs.get("cell_units", {})
+        return self.table.attrs.get("cell_units", {})
 
     @property
     def unit(self) -> str:
@@ -164,7 +165,7 @@ class Column:
             cells = self.written.without(MISSING.union(missing))
             zeros = set(reading.get("zero", []))
             texts = ["0" if cell in zeros else cell for cell in cells.distinct]
-            floats = _numbers_in(texts, self.attrs.get("decimal", ""))
+            floats = _numbers_in(texts, self.table.attrs.get("decimal", ""))
             values = cells.for_rows(floats)
             is_unreadable = cells.failed(floats)
         if missing:
@@ -190,7 +191,7 @@ class Column:
         """A sentence that names the first faulty cell, and counts the rest."""
         first = int(is_faulty.argmax())
         place = f"row {self.series.index[first]}"
-        lines = lines_in_file(self.series, self.attrs)
+        lines = lines_in_file(self.series, self.table.attrs)
         if lines is not None:
             place += f" (line {lines[first]} of the file)"
         cell = self.series.iloc[first]
@@ -215,12 +216,12 @@ def _numbers_in(cells: list[str], mark_of_file: str) -> Array:
 def columns_of(table: pd.DataFrame, names: Iterable[Hashable]) -> list[Column]:
     """The named columns, whatever their letter case and stray spaces."""
     without_attrs = pd.DataFrame(table)  # pandas would copy them at every step, which is slow
-    return [Column(without_attrs[find_column(table, name)], table.attrs) for name in names]
+    return [Column(without_attrs[find_column(table, name)], table) for name in names]
 
 
 def kind_of(series: pd.Series) -> str:
     """What most of a column holds: "numbers", "dates" or "categories"."""
-    return Column(series, {}).kind
+    return Column(series, pd.DataFrame()).kind
 
 
 def categories(values: pd.Series | np.ndarray) -> tuple[Indices, list[str]]:

@@ -87,8 +87,8 @@ def split(
     readings = {}
     cells = {}
     for key in input_keys:
-        readings[key], cells[key] = read_input(table, columns[key], answers)
-    _, y = read_numbers(table, columns[target_key], answers, is_target=True)
+        readings[key], cells[key] = read_input(columns[key], answers)
+    _, y = read_numbers(columns[target_key], answers, is_target=True)
     moments = None if time_key is None else read_time(columns[time_key], answers)
     ranks = None if group_key is None else _group_ranks(columns[group_key], answers)
 

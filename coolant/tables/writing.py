@@ -36,20 +36,25 @@ def write_table(
 ) -> Path:
     """Write `table`, without its index, in the format `coolant-<kind>`. Returns the path."""
     stated = {"format": f"coolant-{kind}", "version": version, "coolant": __version__}
-    if re.search(_RISKY_INSIDE.format(""), "\0".join(_texts(table))):
+    texts = _texts(table)
+    if re.search(_RISKY_INSIDE.format(""), "\0".join(texts)):
         stated["inner apostrophes"] = True
     lines = [f"# {key}: {_as_json(value)}\n" for key, value in {**stated, **(facts or {})}.items()]
-    return write_new(path, as_csv(table, "".join(lines)), overwrite)
+    return write_new(path, _as_csv(table, texts, "".join(lines)), overwrite)
 
 
 def as_csv(table: pd.DataFrame, above: str = "") -> bytes:
     """`table` without its index, as CSV in which no text can become a formula."""
+    return _as_csv(table, _texts(table), above)
+
+
+def _as_csv(table: pd.DataFrame, texts: set[str], above: str) -> bytes:
     risky = re.compile(f"{_RISKY}|{_RISKY_INSIDE.format('')}")
-    safe = _with_text(table, lambda cell: risky.sub("'", cell))
+    safe = _with_text(table, texts, lambda cell: risky.sub("'", cell))
     for position in np.flatnonzero(safe.dtypes == np.float64).tolist():
         safe.isetitem(position, _spelled_out(safe.iloc[:, position]))
     # A carriage return is put in quotes only if it is part of the line ending.
-    ending = "\r\n" if "\r" in "".join(_texts(safe)) else "\n"
+    ending = "\r\n" if "\r" in "".join(texts) else "\n"
     text = above + safe.to_csv(index=False, lineterminator=ending)
     # Excel takes a file for UTF-8 only if it begins with a byte-order mark.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
@@ -103,17 +108,19 @@ def without_apostrophes(table: pd.DataFrame, facts: Mapping[str, Any]) -> pd.Dat
     if not is_export(facts):
         return table
     added = "^'|" + _RISKY_INSIDE.format("'") if facts.get("inner apostrophes") else "^'"
-    return _with_text(table, lambda cell: re.sub(added, "", cell))
+    with_apostrophe = {text for text in _texts(table) if "'" in text}
+    return _with_text(table, with_apostrophe, lambda cell: re.sub(added, "", cell))
 
 
 def _texts(table: pd.DataFrame) -> set[str]:
-    columns = (column.unique() for _, column in table.items() if column.dtype.kind == "O")
-    return {cell for cells in (table.columns, *columns) for cell in cells if isinstance(cell, str)}
+    """Every column name and every cell of text."""
+    columns = [np.asarray(column) for _, column in table.items() if column.dtype.kind == "O"]
+    return {cell for cell in set(table.columns).union(*columns) if isinstance(cell, str)}
 
 
-def _with_text(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
-    """A copy in which `change` has been applied to the names and to every cell of text."""
-    changed = {text: new for text in _texts(table) if (new := change(text)) != text}
+def _with_text(table: pd.DataFrame, texts: set[str], change: Callable[[str], str]) -> pd.DataFrame:
+    """A copy in which `change` has been applied to these `texts`, in the names and in the cells."""
+    changed = {text: change(text) for text in texts if change(text) != text}
     copy = table.set_axis([changed.get(name, str(name)) for name in table.columns], axis=1)
     for position, (_, column) in enumerate(table.items()):
         if changed and column.dtype.kind == "O":

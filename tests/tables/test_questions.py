@@ -131,6 +131,12 @@ def test_an_answer_spares_a_column_in_which_the_value_is_ordinary():
     assert "age is missing" in data.columns and sorted(all_x(data)) == sorted(table["frost"])
 
 
+def test_an_answer_spares_a_column_in_which_the_word_is_a_category():
+    table = pd.DataFrame({"flow": [1, 2, 3, "off"] * 5, "pump": ["on", "off"] * 10, "y": range(20)})
+    answer = asked(table, ["flow", "pump"], "y").answers["no reading"]
+    assert split(table, ["flow", "pump"], "y", **answer).levels == {"pump": ("off", "on")}
+
+
 def test_answers_add_up():
     first = with_answer({}, {"missing": [-200], "dates": {"a": "%Y"}})
     both = with_answer(first, {"missing": ["off"], "dates": {"b": "%m"}})
