@@ -2,26 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from coolant.core.baselines import Predictor
 from coolant.core.checks import Array, Indices
+from coolant.core.network import Network
+from coolant.core.progress import Progress
+from coolant.core.scaling import Scaler
+from coolant.core.settings import Settings
 from coolant.core.threads import one_thread
-from coolant.runs.run import experiment
-from coolant.tables.data import Data, Rows
+from coolant.core.training import descend
 from coolant.weather.imputation import Imputer, krige_from_imputed, linear_imputer, season
 from coolant.weather.splits import Days, Estimator, Split
 
-NETWORK_BEST: dict[str, Any] = {
-    "hidden": (32, 16),
-    "optimizer": "adam",
-    "learning_rate": 0.003,
-    "batch_size": 256,
-    "epochs": 25,
-}
+SETTINGS = Settings(
+    hidden=(32, 16), optimizer="adam", learning_rate=0.003, batch_size=256, epochs=25
+)
 FOLDS = 3  # of the cross-validation; the ensemble has a network for each
 BLOCK_DAYS = 10  # neighbouring days are alike, so they go into one fold
 MAX_STATIONS = 200  # each is one more input
@@ -91,16 +89,31 @@ def local_features(split: Split, impute: Imputer) -> Callable[[Days], Array]:
 
 def _fit_ensemble(x: Array, y: Array, folds: Indices) -> Predictor:
     """The mean of a network for each fold, shrunk by the factor that best fits held-out rows."""
-    names = tuple(f"input {k}" for k in range(x.shape[1]))
-    runs = []
+    members = []
     out_of_fold = np.zeros(len(y))
     for fold in range(FOLDS):
         held_out = folds == fold
-        one_row = Rows(x[held_out][:1], y[held_out][:1])  # nobody reads the validation curve
-        data = Data(names, "residual", Rows(x[~held_out], y[~held_out]), one_row, one_row)
-        run = experiment(data, **NETWORK_BEST, seed=fold, shuffle_seed=fold)
-        out_of_fold[held_out] = run.predict(x[held_out])
-        runs.append(replace(run, data=None))  # the rows would fill the memory
+        predict = _fit_network(x[~held_out], y[~held_out], seed=fold)
+        out_of_fold[held_out] = predict(x[held_out])
+        members.append(predict)
     least_squares = np.linalg.lstsq(out_of_fold[:, None], y)[0].item()
     shrinkage = np.clip(least_squares, 0, 1)
-    return lambda rows: shrinkage * np.mean([run.predict(rows) for run in runs], axis=0)
+    return lambda rows: shrinkage * np.mean([predict(rows) for predict in members], axis=0)
+
+
+def _fit_network(x: Array, y: Array, seed: int) -> Predictor:
+    """As `experiment` would, but with no loss curves, which would take a third of the time."""
+    settings = replace(SETTINGS, shuffle_seed=seed)
+    x_scaler = Scaler.zscore(x)
+    y_scaler = Scaler.zscore(y[:, None])[0]
+    z = x_scaler.scale(x)
+    targets = y_scaler.scale(y)
+    network = Network(x.shape[1], settings.layers).randomise(seed)
+    progress = Progress.at_start(network, settings)
+    one_row = (z[:1], targets[:1])  # in place of a validation set
+    eta = settings.learning_rate
+    epochs = descend(network, progress, (z, targets), one_row, settings, lambda _: eta, loss_rows=1)
+    with one_thread(), np.errstate(over="ignore"):
+        while next(epochs) != settings.epochs:
+            pass
+    return lambda rows: y_scaler.unscale(network.predict(x_scaler.scale(rows)))
