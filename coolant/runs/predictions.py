@@ -53,32 +53,38 @@ def export_predictions(model: Model, table: pd.DataFrame, path: FilePath) -> Pat
         "settings": model.recipe,
         "data fingerprint": model.fingerprint,
     }
-    notes = model.notes
-    if isinstance(model, Fit) and model.why_no_interval:
-        notes.append(model.why_no_interval)
+    notes = prediction_notes(model)
     if notes:
         facts["notes"] = tuple(notes)
     as_in_the_file = original_cells(predict_table(model, table))
     return write_table(as_in_the_file, path, "predictions", 1, facts)
 
 
+def prediction_notes(model: Model) -> list[str]:
+    """What a reader of the predictions should know, including why they have no interval."""
+    if isinstance(model, Fit) and model.why_no_interval:
+        return [*model.notes, model.why_no_interval]
+    return model.notes
+
+
 def _cautions(model: Model, values: Array, unreadable: Mask) -> list[str]:
+    """For each row, its unusual inputs in words. `values` has a column for each input."""
     cautions = np.full(len(values), "", dtype=object)
-    for place, (each, columns) in enumerate(model.encoding.layout()):
-        own = values[:, place]
+    for position, (each, columns) in enumerate(model.encoding.layout()):
+        column = values[:, position]
         lowest, highest = model.input_range[:, columns.start]
         faults = {
-            "missing": np.isnan(own) & ~unreadable[:, place],
-            f"is not a {each.kind}": unreadable[:, place],
+            "missing": np.isnan(column) & ~unreadable[:, position],
+            f"is not a {each.kind}": unreadable[:, position],
         }
         if each.kind == "category":
-            faults["not seen in training"] = own == UNSEEN
+            faults["not seen in training"] = column == UNSEEN
         elif each.kind == "date":
-            faults["before the training period"] = own < lowest
-            faults["after the training period"] = own > highest
+            faults["before the training period"] = column < lowest
+            faults["after the training period"] = column > highest
         else:
-            faults["below the training range"] = own < lowest
-            faults["above the training range"] = own > highest
+            faults["below the training range"] = column < lowest
+            faults["above the training range"] = column > highest
         for fault, rows in faults.items():
             cautions[rows] += f"{each.name} {fault}; "
     return [words.removesuffix("; ") for words in cautions]

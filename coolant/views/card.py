@@ -1,6 +1,6 @@
-"""The model card: one page that says what a model learned from, how good it is, and where not."""
+"""The model card: one page on a model's data, its errors and its limits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from coolant.runs.fitted import NOT_CAUSE, FitReport
 from coolant.runs.model import Model
 from coolant.runs.report import Report, method_name
 from coolant.tables.data import Data
-from coolant.tables.summary import left_out_summary
 from coolant.tables.writing import write_new
 from coolant.version import __version__
 from coolant.views.markup import table
@@ -22,13 +21,21 @@ from coolant.views.svg import Picture, plain, shorten
 INPUTS_IN_VIEW = 8
 REASONS_IN_VIEW = 3
 POINTS_IN_VIEW = 600
-ROUNDING = 1e-4  # two RMSEs that differ by a smaller share than this are a tie
-SPLIT_LIMITS = {  # by words in `Data.method`
+FEW_ROWS = 30  # an RMSE from fewer rows has a standard error of over an eighth of its size
+ANSWERS = {"missing": "no reading", "zero": "zero"}  # arguments of `split`, and their meanings
+SPLIT_LIMITS = {  # each applies if its key is part of `Data.method`
     "at random (": "The rows were split at random. If they depend on each other, through time or "
     "a shared source, the scores are optimistic.",
-    "by time (": "The scores come from one later period. Other periods can give others.",
+    "by time (": "The scores come from one later period. Other periods can give other scores.",
     "by group (": "The scores come from one draw of unseen groups. Others can give other scores.",
 }
+LIMITS = [
+    "The scores hold only if every input is known when the prediction is needed.",
+    "The scores say little about inputs outside the training ranges, or new mixes within them.",
+    "This is one model on one split. Single errors can be far above the RMSE.",
+    "The model follows what varied together in these rows. It does not show cause and effect.",
+    "No alarm threshold, operating limit or safety advice follows from this card.",
+]
 STYLE = """
 .model-card { max-width: 800px; font: 13px/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }
 .model-card [aria-level="1"] { font-size: 20px; font-weight: 600; }
@@ -88,31 +95,48 @@ def model_card(
     """The card of a run or of `fit`'s model. It has test scores only if given the `test_report`.
 
     A loaded model needs its `data`. `source` and `purpose` are your own words, and `units` gives
-    columns their units. `looks` counts the looks at the test set, up to and with that report.
+    columns their units. `looks` counts the looks at the test set, including that report.
     """
-    validation = run.validation_report(data)
     data = run.own_rows(data)
-    if test_report is not None and (
-        getattr(test_report, "part", "") != "test" or test_report != run.test_report(data)
-    ):
-        raise ValueError("test_report is not this run's. Pass the result of run.test_report().")
+    if test_report is not None:
+        is_test_report = isinstance(test_report, Report) and test_report.part == "test"
+        if not is_test_report or test_report != run.test_report(data):
+            raise ValueError("test_report is not this run's. Pass the result of run.test_report().")
+    validation = run.validation_report(data)
+    return card_from_reports(
+        run, data, validation, test_report, source, units or {}, purpose, looks or 0
+    )
+
+
+def card_from_reports(
+    run: Model,
+    data: Data,
+    validation: Report,
+    test_report: Report | None,
+    source: str,
+    units: Mapping[str, str],
+    purpose: str,
+    looks: int,
+) -> Card:
+    """`model_card` for a caller that has the reports already. It scores nothing again."""
     judged = test_report or validation
-    labels = {name: f"{name} ({unit})" for name, unit in (units or {}).items()}
+    labels = {name: f"{name} ({unit})" for name, unit in units.items()}
     target = labels.get(run.target, run.target)
     title = f"Model card: {target}"
     recipe = f"{run.parameter_count:,} parameters; {run.recipe.removesuffix('.')}."
     importance = validation.importance if isinstance(validation, FitReport) else {}
-    scores = score_table({validation.name: validation}) + _test_scores(test_report, looks or 0)
+    scores = score_table({validation.name: validation}) + _test_scores(test_report, looks)
     parts = [
         f'<div role="heading" aria-level="1">{plain(title)}</div>',
         _words(purpose),
         _pair(
-            _heading("Data") + _words(source, *data_summary(data), _left_out(data)),
+            _heading("Data")
+            + _words(source, *data_summary(data), *_answers(data), _left_out(data)),
             _heading("Inputs") + _inputs(run, labels, importance),
         ),
         _heading("Model") + _words(recipe),
-        _heading("Errors and baselines") + _words(_verdict(judged), *judged.notes),
-        _pair(scores, _agreement(run, data, target).img),
+        _heading("Errors and baselines") + _words(verdict(judged), *judged.notes),
+        _pair(scores, _predicted_against_actual(run, data, target).img),
         _heading("Limits") + _limits(data),
         _words(f"Made with Coolant {__version__}. Data fingerprint {run.fingerprint[:12]}."),
     ]
@@ -131,45 +155,81 @@ def score_table(reports: Mapping[str, Report]) -> str:
     return table([f"{first.rows:,} {first.part} rows", "RMSE", "MAE", "R²"], lines)
 
 
+def verdict(report: Report) -> str:
+    """How the model compares with the best of the baselines, in words."""
+    best = min(report.baselines, key=lambda key: report.baselines[key].rmse)
+    best_rmse = report.baselines[best].rmse
+    if _error(report.rmse) == _error(best_rmse):
+        outcome = "ties with"
+    elif report.rmse < best_rmse:
+        outcome = "beats"
+    else:
+        outcome = "loses to"
+    words = (
+        f"On the {report.part} set the model {outcome} the best baseline ({method_name(best)}): "
+        f"RMSE {_error(report.rmse)} against {_error(best_rmse)}, in the unit of {report.target}."
+    )
+    if report.rows < FEW_ROWS:
+        words += f" That set has fewer than {FEW_ROWS} rows, so these scores are rough."
+    return words
+
+
 def data_summary(data: Data) -> list[str]:
     """Sentences on how the rows were split, and on what was imputed."""
-    split = (
+    sizes = (
         f"Split {data.method}: {len(data.train):,} training, {len(data.validation):,} validation "
         f"and {len(data.test):,} test rows."
     )
-    imputed = []
+    gaps = []
     for each, columns in data.encoding.layout():
         if each.has_indicator:
-            count = data.train.x[:, columns.stop - 1].sum()
+            indicator = data.train.x[:, columns][:, -1]
             median = f"imputed with its median, {each.show(each.imputed)}"
             treatment = "a category of their own" if each.levels else median
-            imputed.append(f"{count:,.0f} in {each.name}, {treatment}")
-    if len(imputed) > INPUTS_IN_VIEW:
-        imputed[INPUTS_IN_VIEW:] = [f"and more in {len(imputed) - INPUTS_IN_VIEW:,} other inputs"]
-    if imputed:
-        gaps = f"Gaps in the training set: {'; '.join(imputed)}."
-        return [split, f"{gaps} A missing indicator tells the model where they are."]
+            gaps.append(f"{indicator.sum():,.0f} in {each.name}, {treatment}")
+    if gaps:
+        return [
+            sizes,
+            f"Gaps in the training set: {first_few(gaps, INPUTS_IN_VIEW)}. "
+            "A missing indicator tells the model where they are.",
+        ]
     if data.validation.missing is not None and data.validation.missing.any():
-        return [split, "The training set has no gaps. Those of held-out rows are imputed from it."]
-    return [split]
+        return [sizes, "The training set has no gaps. Those of held-out rows are imputed from it."]
+    return [sizes]
+
+
+def first_few(items: Sequence[str], count: int) -> str:
+    """The first `count` items with semicolons between them, and how many more there are."""
+    shown = "; ".join(items[:count])
+    return f"{shown}; and {len(items) - count:,} more" if len(items) > count else shown
+
+
+def _answers(data: Data) -> list[str]:
+    """Which values in the inputs the user declared to mean no reading, or zero."""
+    sentences = []
+    for argument, meaning in ANSWERS.items():
+        values = set()
+        for each in data.encoding.inputs:
+            values.update(map(str, each.reading.get(argument, ())))
+        if values:
+            sentences.append(f"Taken as {meaning}: {first_few(sorted(values), INPUTS_IN_VIEW)}.")
+    return sentences
 
 
 def _left_out(data: Data) -> str:
     if not data.omitted:
-        return "No row was left out."
-    summary = left_out_summary(data)
-    reasons = [f"{count} {shorten(why, 500)}" for why, count, _ in summary.to_numpy()]
-    if len(reasons) > REASONS_IN_VIEW:
-        reasons[REASONS_IN_VIEW:] = ["…"]
-    return f"{len(data.left_out):,} left out ({'; '.join(reasons)})."
+        return "The split left no row out."
+    counts = data.left_out["reason"].value_counts()
+    reasons = [f"{count:,} {shorten(str(reason), 500)}" for reason, count in counts.items()]
+    return f"{len(data.left_out):,} left out ({first_few(reasons, REASONS_IN_VIEW)})."
 
 
 def _inputs(run: Model, labels: Mapping[str, str], importance: Mapping[str, float]) -> str:
-    """What each input held in training. If it is known how much each matters, in that order."""
+    """Each input's range or categories in training, the most important first if that is known."""
     held = {}
     for each, columns in run.encoding.layout():
         ends = map(each.show, run.input_range[:, columns.start])
-        held[each.name] = ", ".join(each.levels) or " to ".join(ends)
+        held[each.name] = ", ".join(each.levels) if each.levels else " to ".join(ends)
     header = ["input", "in training"]
     if importance:
         header.append("rise in RMSE if shuffled")
@@ -183,7 +243,9 @@ def _inputs(run: Model, labels: Mapping[str, str], importance: Mapping[str, floa
     rest = lines[INPUTS_IN_VIEW:]
     if rest:
         page += f"<details><summary>{len(rest):,} more</summary>{table(header, rest)}</details>"
-    return page + _words(NOT_CAUSE) if importance else page
+    if importance:
+        page += _words(NOT_CAUSE)
+    return page
 
 
 def _test_scores(report: Report | None, looks: int) -> str:
@@ -201,22 +263,14 @@ def _test_scores(report: Report | None, looks: int) -> str:
     return page
 
 
-def _verdict(report: Report) -> str:
-    key, best = min(report.baselines.items(), key=lambda baseline: baseline[1].rmse)
-    outcome = "beats" if report.rmse < (1 - ROUNDING) * best.rmse else "does not beat"
-    return (
-        f"On the {report.part} set the model {outcome} the best baseline ({method_name(key)}): "
-        f"RMSE {_error(report.rmse)} against {_error(best.rmse)}, in the unit of {report.target}."
-    )
-
-
-def _agreement(run: Model, data: Data, target: str) -> Picture:
+def _predicted_against_actual(run: Model, data: Data, target: str) -> Picture:
     step = (len(data.validation) - 1) // POINTS_IN_VIEW + 1
     actual = data.validation.y[::step]
     predicted = run.predict(data.validation.x[::step])
     across = Axis.around(f"actual {target}", actual, predicted)
     up = Axis.around(f"predicted {target}", actual, predicted)
-    plot = Plot(across, up, "Validation set", width=360, height=260)
+    title = "Validation set" if step == 1 else "Validation set (a sample)"
+    plot = Plot(across, up, title, width=360, height=260)
     plot.line([across.low, across.high], [up.low, up.high], GREY, width=1, dash="5 4")
     plot.points(actual, predicted, VALIDATION, radius=2.5)
     return plot.picture(
@@ -226,15 +280,9 @@ def _agreement(run: Model, data: Data, target: str) -> Picture:
 
 
 def _limits(data: Data) -> str:
-    limits = [
-        *(words for kind, words in SPLIT_LIMITS.items() if kind in data.method),
-        "The scores say little about inputs outside the training ranges, or new mixes within them.",
-        "This is one model on one split. Other seeds give other scores, and single errors can be "
-        "far above the RMSE.",
-        "The model follows what varied together in these rows. It does not show cause and effect.",
-        "No alarm threshold, operating limit or safety advice follows from this card.",
-    ]
-    return f"<ul>{''.join(f'<li>{words}</li>' for words in limits)}</ul>"
+    of_split = [words for kind, words in SPLIT_LIMITS.items() if kind in data.method]
+    items = "".join(f"<li>{words}</li>" for words in [*of_split, *LIMITS])
+    return f"<ul>{items}</ul>"
 
 
 def _error(size: float) -> str:

@@ -22,7 +22,7 @@ ERRORS = Axis("RMSE of a day (°C, log scale)", 0.1, 60, log=True)
 
 
 def cut_off_explorer(checks: Sequence[ForwardCheck]) -> Explorer:
-    """What the held-out days promised at each cut-off, and what the month after it delivered."""
+    """At each cut-off, the errors on the held-out days beside those of the next month."""
     if not isinstance(checks, Sequence) or {type(check) for check in checks} != {ForwardCheck}:
         raise ValueError("checks must be a list of forward checks, as rolling_checks returns.")
     by_date = {check.cut_off: check for check in checks}
@@ -66,14 +66,16 @@ def _daily_errors(check: ForwardCheck, method: str) -> Picture:
         (check.validation, VALIDATION, "held-out day", "square"),
         (check.ahead(), PURPLE, "next month", "round"),
     ]:
-        daily = (rows[method] ** 2).groupby(rows["time"].dt.floor("D")).mean() ** 0.5
+        squares = rows[method] ** 2
+        daily = squares.groupby(rows["time"].dt.floor("D")).mean() ** 0.5
         dates = pd.DatetimeIndex(daily.index).to_julian_date()
         plot.points(dates, daily.clip(ERRORS.low, ERRORS.high), colour, label, shape=shape)
     return plot.picture(f"Daily RMSE of the {name}, before and after {_date(check.cut_off)}.")
 
 
 def _inputs(check: ForwardCheck) -> Picture:
-    x, y = "heat_load_kw", "inlet_c"
+    x = "heat_load_kw"
+    y = "inlet_c"
     parts = (check.train, check.validation, check.later)
     across = Axis.around(LABELS[x], *(part[x] for part in parts))
     up = Axis.around(LABELS[y], *(part[y] for part in parts))

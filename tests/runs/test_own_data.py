@@ -15,35 +15,32 @@ from coolant.views.card import model_card
 from tests import FIXTURES
 
 
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.fixture(scope="module")
 def run():
-    table, inputs = coolant.read_table(NOON_REPORTS), ["Length", "Speed", "Draught", "Wind"]
+    inputs = ["Length", "Speed", "Draught", "Wind"]
+    how = {"group": "Ship", "gaps": "drop", "warn": False}  # as for predictions-v1.csv
     return coolant.experiment(
-        coolant.split(table, inputs, "Fuel", group="Ship", gaps="drop", warn=False)
+        coolant.split(coolant.read_table(NOON_REPORTS), inputs, "Fuel", **how)
     )
 
 
-def test_the_whole_path_on_a_file_that_scikit_learn_ships():
+def test_the_whole_path_on_a_file_that_scikit_learn_ships(tmp_path):
     table = coolant.read_table(files("sklearn.datasets.data") / "linnerud_physiological.csv")
     np.testing.assert_array_equal(table, load_linnerud().target)
     data = coolant.split(table, inputs=["waist", "pulse"], target="weight")
     trained = coolant.experiment(data, hidden=2)
     report = trained.test_report()
-    trained.save("run.npz")
-    predicted = coolant.load("run.npz").predict(table[["Pulse", "Weight", "Waist"]])
+    trained.save(tmp_path / "run.npz")
+    loaded = coolant.load(tmp_path / "run.npz")
+    predicted = loaded.predict(table[["Pulse", "Weight", "Waist"]])
     errors = (predicted - table["Weight"])[data.test.index]
     assert report.rmse == pytest.approx(np.sqrt(np.mean(errors**2)))
-    assert f"{report.r2:.3f}" in model_card(coolant.load("run.npz"), report, data=data).page
+    assert f"{report.r2:.3f}" in model_card(loaded, report, data=data).page
 
 
-def test_predictions_keep_every_row_and_name_each_caution(run):
+def test_predictions_keep_every_row_and_name_each_caution(run, tmp_path):
     plan = coolant.read_table(VOYAGE_PLAN)
-    fresh = export_predictions(run, plan, "predictions.csv")
+    fresh = export_predictions(run, plan, tmp_path / "predictions.csv")
     for path in (fresh, FIXTURES / "predictions-v1.csv"):
         table = coolant.read_table(path)
         assert stored_facts(table, "predictions")["target"] == "Fuel"

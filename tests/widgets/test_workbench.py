@@ -64,7 +64,7 @@ def answer(step, words):
 
 
 def run_script(bench):
-    names = {"coolant": coolant}
+    names = {}
     exec(bench.script(), names)
     return names["model"]
 
@@ -94,7 +94,8 @@ def test_no_row_number_id_or_copy_of_the_target_is_proposed(bench):
     table = pd.DataFrame(extra | {"heat in W": rows["heat"] * 1000}).join(rows)
     load(bench, table.assign(empty=np.nan))
     assert bench.chooser.arguments == {"inputs": ["load", "seal"], "target": "heat"}
-    assert "heat in W (a copy of the target)" in bench.chooser.outcome.value
+    for reason in ("n (goes up by 1", "categories: 60)", "W (follows the target", "empty (empty)"):
+        assert reason in bench.chooser.outcome.value
     bench.chooser.target.value = "load"
     bench.chooser.inputs.value = ["heat in W", "n"]
     bench.chooser.target.value = "heat"
@@ -149,6 +150,28 @@ def test_fit_stands_beside_the_best_run_and_the_baselines(bench):
     for name in training.kept.options:
         training.kept.value = name
         assert run_script(bench).validation_report() == bench.model.validation_report()
+
+
+def test_a_mistyped_row_is_shown_with_its_cells(bench):
+    rows = pumps(200).assign(note="")
+    mistyped = coolant.split(rows, ["load"], "heat").validation.index[0]
+    rows.loc[mistyped, ["heat", "note"]] = [300.5, "night shift"]
+    load(bench, rows)
+    bench.training.open_lab()
+    assert "<td>300.5</td><td>night shift</td>" in bench.training.result.value
+
+
+def test_a_model_is_scored_once_however_often_its_card_is_shown(bench, monkeypatch):
+    bench.training.open_lab()
+    bench.open_report()
+    model = bench.model
+    expected = coolant.model_card(
+        model, model.test_report(), source=bench.summary(), purpose="Pumps", looks=1
+    )
+    monkeypatch.setattr(Model, "_report", None)
+    bench.tabs.selected_index = KEEP
+    bench.purpose.value = "Pumps"
+    assert bench.save()[1].read_text(encoding="utf-8") == expected.page
 
 
 def test_the_test_set_is_scored_only_on_request_and_looks_outlast_split_and_kernel(
@@ -309,7 +332,7 @@ DOUBTS = {
 
 
 @pytest.mark.parametrize(("rows", "columns"), DOUBTS.values(), ids=DOUBTS)
-def test_each_answer_to_a_question_of_split_works_and_can_be_taken_back(bench, rows, columns):
+def test_each_answer_to_a_question_of_split_works_and_can_be_undone(bench, rows, columns):
     load(bench, rows, "later rows" if columns else ALIKE, **columns)
     chooser = bench.chooser
     labels = chooser.questions.menu.options
@@ -358,6 +381,13 @@ def test_a_guessed_code_page_shows_the_names_in_the_others(bench):
     upload(bench.reader.upload, "a.csv", rows.to_csv(index=False).encode("cp1254"))
     answer(bench.reader, "yük, ısı")
     assert bench.chooser.target.value == "ısı" and bench.reader.questions.menu is None
+
+
+def test_the_letters_to_judge_an_encoding_by_may_come_late_in_the_file(bench):
+    rows = pumps(300)
+    rows.loc[290, "seal"] = "très usé"
+    upload(bench.reader.upload, "a.csv", rows.to_csv(index=False).encode("cp1252"))
+    assert "Western: très usé" in bench.reader.questions.menu.options
 
 
 def test_a_first_sheet_of_notes_is_not_read_unasked(bench):

@@ -1,6 +1,7 @@
 """The workbench of chapter 13: from a file to a model, its card and its predictions."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 from ipywidgets import HTML, Tab, Text, VBox
@@ -14,19 +15,27 @@ from coolant.runs.model import Model
 from coolant.runs.report import Report
 from coolant.tables.columns import read_column
 from coolant.tables.summary import column_summary, how_read
-from coolant.views.card import Card, model_card
+from coolant.views.card import Card, card_from_reports
 from coolant.views.markup import as_html, table
 from coolant.views.svg import plain
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import columns, notice, row
 from coolant.widgets.seal import look_notice, sealed_notice
 from coolant.widgets.workbench.chooser import ColumnChooser
+from coolant.widgets.workbench.listings import listing
 from coolant.widgets.workbench.predicting import RESULTS, PredictTab
 from coolant.widgets.workbench.questions import as_code
-from coolant.widgets.workbench.reader import Reader, listing
+from coolant.widgets.workbench.reader import Reader
 from coolant.widgets.workbench.training import TrainTab
 
 STEPS = ["1 File", "2 Columns", "3 Train", "4 Keep", "5 Predict"]
+
+
+class Look(NamedTuple):
+    """An opened test report, and which look at the test set that was."""
+
+    report: Report
+    number: int
 
 
 class Workbench(Panel):
@@ -34,8 +43,8 @@ class Workbench(Panel):
 
     def __init__(self, path: FilePath) -> None:
         super().__init__()
-        self._opened: dict[Model, tuple[Report, int]] = {}  # each report, and its look's number
-        self._last_save: tuple[Card, Path] | None = None
+        self._opened: dict[Model, Look] = {}
+        self._saved_as: dict[Card, Path] = {}
         self.reader = Reader(self, self._file_changed, "Upload a file")
         self.chooser = ColumnChooser(self, self._data_changed)
         self.training = TrainTab(self)
@@ -67,21 +76,23 @@ class Workbench(Panel):
         model = self._trained()
         if model not in self._opened:
             report = model.test_report()
-            look = max(map(progress.count_look, self._test_targets()))
-            self._opened[model] = (report, look)
+            number = max(map(progress.count_look, self._test_targets()))
+            self._opened[model] = Look(report, number)
         self._refresh()
 
     def card(self) -> Card:
         """Its model card, which has test scores only once they have been opened."""
         model = self._trained()
-        report, looks = self._opened.get(model, (None, self._looks()))
-        return model_card(
+        look = self._opened.get(model)
+        return card_from_reports(
             model,
-            report,
+            model.own_rows(),
+            validation=self.training.reports[self.training.kept.value],
+            test_report=look.report if look else None,
             source=how_read(self._table()),
             units=self._table().attrs["units"],
             purpose=self.purpose.value,
-            looks=looks,
+            looks=look.number if look else self._looks(),
         )
 
     def script(self) -> str:
@@ -90,28 +101,34 @@ class Workbench(Panel):
         reading = repr(self.reader.name)
         if self.reader.arguments:
             reading += f", {as_code(self.reader.arguments)}"
+        splitting = [f"    {name}={value!r}," for name, value in self.chooser.arguments.items()]
         training = "fit(data)" if isinstance(model, Fit) else f"experiment(data, {model.recipe})"
-        return (
-            f"table = coolant.read_table({reading})\n"
-            f"data = coolant.split(table, {as_code(self.chooser.arguments)})\n"
-            f"model = coolant.{training}"
-        )
+        lines = [
+            "import coolant",
+            "",
+            f"table = coolant.read_table({reading})",
+            "data = coolant.split(",
+            "    table,",
+            *splitting,
+            ")",
+            f"model = coolant.{training}",
+        ]
+        return "\n".join(lines)
 
     def save(self) -> tuple[Path, Path]:
         """Write the model and its card into `results`, under one name that is free for both.
 
-        If that was just done, as after a double click, nothing is written again.
+        If they are there already, as after a double click, nothing is written again.
         """
         card = self.card()
-        last_card, path = self._last_save or (None, Path())
-        if card != last_card or not (path.exists() and path.with_suffix(".html").exists()):
+        path = self._saved_as.get(card)
+        if path is None or not (path.exists() and path.with_suffix(".html").exists()):
             path = free_path(RESULTS / f"{self.reader.stem}-model.npz", ".html")
             self._trained().save(path)
             card.save(path.with_suffix(".html"))
-            self._last_save = (card, path)
+            self._saved_as = {card: path}
         page = path.with_suffix(".html")
-        words = f"Saved {path.as_posix()} and its card, {page.name}, beside this notebook."
-        self._saved.value = notice(words, "good")
+        self._saved.value = notice(f"Saved {path.as_posix()} and its card, {page.name}.", "good")
         return path, page
 
     def summary(self) -> str:
@@ -133,7 +150,7 @@ class Workbench(Panel):
         return self.reader.table
 
     def _test_targets(self) -> list[ArrayLike]:
-        """The test set, and the whole file: another split of it does not give fresh rows."""
+        """Looks are counted for the test set and for the whole file, which a new split reuses."""
         data = self._trained().own_rows()
         whole_column, _ = read_column(self._table(), data.target, {"kind": "numbers"})
         return [data.test.y, whole_column.dropna()]
@@ -152,7 +169,7 @@ class Workbench(Panel):
 
     def _data_changed(self) -> None:
         self._opened = {}
-        self.training.offer(self.chooser.data)
+        self.training.offer(self.chooser.data, self.reader.table)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -167,13 +184,13 @@ class Workbench(Panel):
             self._card.value = self._card_and_script() if self.model else self.training.result.value
 
     def _card_and_script(self) -> str:
-        opened = self._opened.get(self._trained())
-        seal = look_notice(opened[1]) if opened else sealed_notice(self._looks())
-        lines = "\n".join(map(plain, self.script().split("\n")))
+        look = self._opened.get(self._trained())
+        seal = look_notice(look.number) if look else sealed_notice(self._looks())
+        hint = "" if self.reader.uploaded is None else " Put the file that you uploaded beside it."
+        code = "\n".join(map(plain, self.script().split("\n")))
         return (
-            f"{seal}{self.card().body}"
-            "<p><b>The same from a script.</b> Put an uploaded file beside it.</p>"
-            f'<pre class="coolant-code" tabindex="0">{lines}</pre>'
+            f"{seal}{self.card().body}<p><b>The same from a script.</b>{hint}</p>"
+            f'<pre class="coolant-code" tabindex="0">{code}</pre>'
         )
 
 

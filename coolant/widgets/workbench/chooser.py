@@ -11,12 +11,12 @@ from coolant.tables.data import Data
 from coolant.tables.spelling import AmbiguousError
 from coolant.tables.splitting import MAX_LEVELS, split
 from coolant.tables.summary import left_out_summary
-from coolant.views.card import data_summary
+from coolant.views.card import data_summary, first_few
 from coolant.views.markup import table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, columns, notice
+from coolant.widgets.workbench.listings import listing
 from coolant.widgets.workbench.questions import Questions
-from coolant.widgets.workbench.reader import listing
 
 USES = {
     "more rows like these": (),
@@ -31,7 +31,11 @@ WHAT_FOR = (
     "Later rows: the future of the same ships, sites or machines.\n"
     "Other groups: a ship, site or machine that is not in this file."
 )
-COPY_CORRELATION = 0.9999  # above this, a column is the target in another unit
+ABOUT_INPUTS = (
+    "Keep only the inputs that you will know when you need a prediction, and no ID number. "
+    "Hold Ctrl (⌘ on a Mac) to add an input, or to take one away."
+)
+COPY_CORRELATION = 0.9999  # above this, a column is most likely the target in another unit
 REASONS_IN_VIEW = 20
 
 
@@ -42,9 +46,10 @@ class ColumnChooser(VBox):
         self.data: Data | None = None
         self._table: pd.DataFrame | None = None
         self._kinds: dict[str, str] = {}
+        self._different: dict[str, int] = {}  # how many different values each column has
         self._proposed: set[str] = set()
         self._on_change = on_change
-        self._is_moving = False  # while the chooser moves its own controls
+        self._is_setting = False  # while the chooser sets its own controls, it ignores them
         self.target = Dropdown(description="target")
         self.inputs = SelectMultiple(description="inputs", rows=8)
         self.use = Dropdown(description="it must predict", options=[*USES], value=None)
@@ -52,8 +57,7 @@ class ColumnChooser(VBox):
         self.questions = Questions(panel, self._update)
         self.outcome = HTML()
         menus = [self.target, self.use, *self.split_by.values()]
-        how = HTML(caption("Hold Ctrl (⌘ on a Mac) to add an input, or to take one away."))
-        choices = columns(VBox(menus), VBox([self.inputs, how]))
+        choices = columns(VBox(menus), VBox([self.inputs, HTML(caption(ABOUT_INPUTS))]))
         super().__init__([choices, self.questions, self.outcome])
         panel.watch(self._update, self.inputs, *menus)
 
@@ -68,34 +72,34 @@ class ColumnChooser(VBox):
         self._table = rows
         self.questions.forget()
         if rows is not None:
-            kinds = {name: kind_of(rows[name]) for name in rows.columns}
-            is_alike = list(kinds) == list(self._kinds)
-            self._kinds = kinds
-            if not is_alike:
-                self._start_afresh(rows)
+            has_same_columns = list(rows.columns) == list(self._kinds)
+            self._kinds = {name: kind_of(rows[name]) for name in rows.columns}
+            self._different = {name: rows[name].nunique() for name in rows.columns}
+            if not has_same_columns:
+                self._reset_choices()
         self._update()
 
-    def _start_afresh(self, rows: pd.DataFrame) -> None:
+    def _reset_choices(self) -> None:
         names = list(self._kinds)
         numbers = [name for name in names if self._kinds[name] == "numbers"]
-        varying = [name for name in numbers if rows[name].nunique() > 1]
+        varying = [name for name in numbers if self._different[name] > 1]
         dates = [name for name in names if self._kinds[name] == "dates"]
-        self._is_moving = True
+        self._is_setting = True
         for menu in (self.target, self.inputs, *self.split_by.values()):
             menu.options = names
-        self.target.value = (varying or names)[-1]
+        self.target.value = varying[-1] if varying else names[-1]
         self.inputs.value = ()
         self.use.value = None
         self.split_by["time"].value = dates[0] if len(dates) == 1 else None
         self.split_by["group"].value = None
         self._proposed = set()
-        self._is_moving = False
+        self._is_setting = False
 
     def _split_columns(self) -> dict[str, str | None]:
         return {name: self.split_by[name].value for name in USES.get(self.use.value, ())}
 
     def _update(self) -> None:
-        if self._is_moving:
+        if self._is_setting:
             return
         self.data = None
         self.outcome.value = ""
@@ -109,7 +113,7 @@ class ColumnChooser(VBox):
             footnote = self._propose_inputs(self._table)
             self._check_choices()
             self.data = split(self._table, **self.arguments, warn=False)
-            self.outcome.value = _account(self.data)
+            self.outcome.value = _describe_split(self.data)
         except AmbiguousError as error:
             question = error
         except ValueError as error:
@@ -129,49 +133,58 @@ class ColumnChooser(VBox):
             raise ValueError("Choose at least one input.")
 
     def _propose_inputs(self, rows: pd.DataFrame) -> str:
-        """Select what is newly proposed, and unselect what no longer is. Say what was passed over.
+        """Select the proposed inputs, and return a footnote on the other columns.
 
-        Whatever else the user has selected or unselected stays so.
+        Only a column whose proposal has changed is touched, so the user's own choices stay.
         """
         others = [name for name in self._kinds if name != self.target.value]
-        reasons = {name: self._why_no_input(rows, name) for name in others}
+        reasons = {name: self._why_not_proposed(rows, name) for name in others}
         proposed = {name for name in others if not reasons[name]}
-        chosen = set(self.inputs.value) | (proposed - self._proposed)
-        chosen -= self._proposed - proposed
+        added = proposed - self._proposed
+        withdrawn = self._proposed - proposed
+        chosen = (set(self.inputs.value) | added) - withdrawn
         self._proposed = proposed
-        self._is_moving = True
+        self._is_setting = True
         self.inputs.value = [name for name in others if name in chosen]
-        self._is_moving = False
+        self._is_setting = False
         rest = [f"{name} ({why})" for name, why in reasons.items() if why and name not in chosen]
-        return caption(f"Not proposed: {', '.join(rest[:REASONS_IN_VIEW])}.") if rest else ""
+        if not rest:
+            return ""
+        return caption(f"Not proposed as inputs: {first_few(rest, REASONS_IN_VIEW)}.")
 
-    def _why_no_input(self, rows: pd.DataFrame, name: str) -> str:
+    def _why_not_proposed(self, rows: pd.DataFrame, name: str) -> str:
         """Why a column is not proposed as an input, or "" if it is."""
         column = rows[name]
-        target = rows[self.target.value]
-        different = column.nunique()
+        different = self._different[name]
         if different < 2:
-            return "constant"
+            return "constant" if different == 1 else "empty"
         if name == self._split_columns().get("group"):
             return "the groups to predict are new"
         if name == self._split_columns().get("time"):
             return ""  # it gives the trend
         if self._kinds[name] == "dates":
-            return "dates"
+            return "a date: add it if the target drifts"
         if self._kinds[name] == "categories":
-            return "an id or free text" if different > min(MAX_LEVELS, column.count() / 2) else ""
-        if column.dtype.kind == "i" and (column.diff()[1:] == 1).all():
-            return "counts the rows"
-        if column.dtype.kind in "iuf" and target.dtype.kind in "iuf" and target.nunique() > 1:
-            return "a copy of the target" if abs(column.corr(target)) > COPY_CORRELATION else ""
+            too_many = different > min(MAX_LEVELS, column.count() / 2)
+            return f"too many categories: {different:,}" if too_many else ""
+        if column.dtype.kind == "i" and (column.diff().iloc[1:] == 1).all():
+            return "goes up by 1 in each row"
+        if self._follows_target(rows, name):
+            return "follows the target almost exactly: is it a leak?"
         return ""
 
+    def _follows_target(self, rows: pd.DataFrame, name: str) -> bool:
+        pair = rows[[name, self.target.value]]
+        if not all(dtype.kind in "iuf" for dtype in pair.dtypes):
+            return False
+        return bool(abs(pair.corr().iloc[0, 1]) > COPY_CORRELATION)
 
-def _account(data: Data) -> str:
+
+def _describe_split(data: Data) -> str:
     page = notice("\n".join(data_summary(data)), "good")
     for note in data.notes:
         page += notice(note, "warning")
     if data.omitted:
-        header = ["left out because", "rows", "which, counting from 0"]
+        header = ["left out because", "rows", "which (the first row of values is 0)"]
         page += listing(table(header, left_out_summary(data).to_numpy()))
     return page

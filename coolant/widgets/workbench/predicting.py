@@ -6,23 +6,20 @@ from pathlib import Path
 import pandas as pd
 from ipywidgets import HTML, Dropdown, VBox
 
-from coolant.core.formatting import number
 from coolant.files import free_path
 from coolant.runs.checkpoint import load
-from coolant.runs.fitted import Fit
 from coolant.runs.model import Model
-from coolant.runs.predictions import export_predictions, predict_table
+from coolant.runs.predictions import export_predictions, predict_table, prediction_notes
 from coolant.tables.writing import write_new
-from coolant.views.markup import table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import notice, row
-from coolant.widgets.workbench.reader import Reader, listing
+from coolant.widgets.workbench.listings import list_rows
+from coolant.widgets.workbench.reader import Reader
 from coolant.widgets.workbench.upload import Upload
 
 RESULTS = Path("results")
-TODAYS = {"the one under 4 Keep": ""}
+TODAYS_MODEL = {"the one under 4 Keep": ""}  # in the menu, every other model has a path
 ROWS_IN_VIEW = 8
-COLUMNS_IN_VIEW = 12
 
 
 class PredictTab(VBox):
@@ -33,22 +30,22 @@ class PredictTab(VBox):
         self._todays_model = todays_model
         self._saved_as: Path | None = None
         self.source = Dropdown(description="model", layout={"flex": "1 1 320px"})
-        self.upload = Upload(panel, "Upload a model", self._take_model)
+        self.upload = Upload(panel, "Upload a model", self._store_model)
         self.about = HTML()
         self.reader = Reader(panel, self._predict, "Upload new rows")
         self.result = HTML()
         self.save_button = panel.button("Save the predictions", self.save, icon="save")
         self.saved = HTML()
-        top = [row(self.source, self.upload), self.about, self.reader]
-        super().__init__([*top, self.result, row(self.save_button), self.saved])
+        choosing = [row(self.source, self.upload), self.about, self.reader]
+        super().__init__([*choosing, self.result, row(self.save_button), self.saved])
         panel.watch(self._load, self.source)
 
     def refresh(self) -> None:
         """List the saved models, the newest first, and predict again."""
         files = [*RESULTS.glob("*.npz"), *Path().glob("*.npz")]
-        files.sort(key=lambda file: -file.stat().st_mtime)
+        files.sort(key=lambda file: file.stat().st_mtime, reverse=True)
         chosen = self.source.value
-        self.source.options = TODAYS | {file.as_posix(): file for file in files}
+        self.source.options = TODAYS_MODEL | {file.as_posix(): file for file in files}
         self.source.value = chosen if chosen in files else ""
         self._load()
 
@@ -59,10 +56,10 @@ class PredictTab(VBox):
         if self._saved_as is None or not self._saved_as.exists():
             path = free_path(RESULTS / f"{self.reader.stem}-predictions.csv")
             self._saved_as = export_predictions(self.model, self.reader.table, path)
-            self.saved.value = notice(f"Saved {path.as_posix()}, beside this notebook.", "good")
+            self.saved.value = notice(f"Saved {path.as_posix()}.", "good")
         return self._saved_as
 
-    def _take_model(self, name: str, content: bytes) -> None:
+    def _store_model(self, name: str, content: bytes) -> None:
         path = free_path(RESULTS / f"{Path(name).stem}.npz")
         write_new(path, content)
         self.refresh()
@@ -96,26 +93,20 @@ class PredictTab(VBox):
 def _about(model: Model | None) -> str:
     if model is None:
         return "Train a model under 3 Train, or choose a saved one in this menu."
-    inputs = ", ".join(model.inputs)
-    lines = [f"It predicts {model.target}. Give it a file with the columns {inputs}.", *model.notes]
-    if isinstance(model, Fit) and model.why_no_interval:
-        lines.append(model.why_no_interval)
-    return "\n".join(lines)
+    needs = (
+        f"It predicts {model.target}. Give it a file with these columns, in the units that it "
+        f"was trained on: {', '.join(model.inputs)}."
+    )
+    return "\n".join([needs, *prediction_notes(model)])
 
 
 def _first_rows(model: Model, rows: pd.DataFrame) -> str:
     result = predict_table(model, rows)
-    added = result.columns[rows.shape[1] :]  # the last of them is the caution
-    names = [*added, *rows.columns][:COLUMNS_IN_VIEW]
-    first = result[names].head(ROWS_IN_VIEW).map(_as_text)
-    cautions = (result[added[-1]] != "").sum()
-    words = f"{cautions:,} of {len(result):,} rows carry a caution."
-    lines = table(["row", *names], first.itertuples())
-    page = listing(f'<div class="coolant-predictions">{lines}</div>')
-    return page + notice(words, "warning" if cautions else "good")
-
-
-def _as_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return "" if pd.isna(cell) else number(cell, 5)
-    return "" if cell is pd.NaT or cell is None else str(cell).removesuffix(" 00:00:00")
+    added = result.columns[len(rows.columns) :]
+    caution = result[added[-1]]
+    page = list_rows(result.head(ROWS_IN_VIEW)[[*added, *rows.columns]])
+    count = (caution != "").sum()
+    words = f"Rows with a caution: {count:,} of {len(result):,}."
+    if count == 0:
+        return page + notice(words, "good")
+    return page + notice(f"{words} Their errors can be larger than the scores say.", "warning")

@@ -1,4 +1,4 @@
-"""Put a question of `read_table` or `split` as a menu, and keep the answers."""
+"""Show a question of `read_table` or `split` as a menu, and keep the answers."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -20,7 +20,7 @@ class Questions(VBox):
         self.format_box: Text | None = None
         self._panel = panel
         self._try_again = try_again
-        self.undo_button = panel.button("Take my answers back", self._undo, icon="undo")
+        self.undo_button = panel.button("Undo my answers", self._undo, icon="undo")
 
     def show(self, question: AmbiguousError | None) -> None:
         """Show the open question, if there is one, and the answers so far."""
@@ -28,10 +28,8 @@ class Questions(VBox):
         self.menu = None
         self.format_box = None
         if question:
-            shown += [
-                HTML(notice(question.question, "warning")),
-                columns(*self._controls(question)),
-            ]
+            shown.append(HTML(notice(question.question, "warning")))
+            shown.append(columns(*self._controls(question)))
         if self.arguments:
             answers = HTML(caption(f"Your answers: {as_code(self.arguments)}"))
             shown.append(row(self.undo_button, answers))
@@ -49,11 +47,10 @@ class Questions(VBox):
             self.menu = menu
             yield menu
         if question.date_column:  # no menu can list every way to write a date
+            column = question.date_column
             box = Text(description="date format", placeholder="%d %m %Y %H:%M")
             box.continuous_update = False
-            self._panel.watch(
-                lambda: self._answer({"dates": {question.date_column: box.value}}), box
-            )
+            self._panel.watch(lambda: self._answer({"dates": {column: box.value}}), box)
             self.format_box = box
             yield box
 

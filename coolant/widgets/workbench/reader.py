@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,12 @@ from coolant.tables.summary import how_read, remarks
 from coolant.views.markup import table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import columns, notice, row
+from coolant.widgets.workbench.listings import listing
 from coolant.widgets.workbench.questions import Questions
 from coolant.widgets.workbench.upload import Upload
 
 AUTOMATIC = {"automatic": ""}
-MENUS = {
+MENUS = {  # arguments of `read_table`, each with its label and its choices
     "encoding": ("encoding", CHOICES["encoding"]),
     "decimal": ("decimal mark", CHOICES["decimal"]),
     "dayfirst": ("dates have", CHOICES["dayfirst"]),
@@ -31,13 +32,12 @@ MENUS = {
     "header_line": ("column names", {"no names": 0} | {f"line {n}": n for n in range(1, 51)}),
     "sheet": ("sheet", {}),
 }
-LISTS = {"missing": ("no reading", "such as -999; off"), "text": ("categories", "column names")}
+LISTS = {  # arguments that are typed with semicolons, each with its label and a hint
+    "missing": ("no reading", "such as -999; off"),
+    "text": ("categories", "column names"),
+}
 LINES_IN_VIEW = 8  # of a file that cannot be read
-
-
-def listing(html: str) -> str:
-    """HTML in a box that scrolls if it is long."""
-    return f'<div class="coolant-listing" tabindex="0">{html}</div>'
+WORDS_IN_VIEW = 3  # to judge an encoding by
 
 
 class Reader(VBox):
@@ -46,7 +46,7 @@ class Reader(VBox):
     def __init__(self, panel: Panel, on_change: Callable[[], object], upload_label: str) -> None:
         self.table: pd.DataFrame | None = None
         self.name = ""
-        self._uploaded: bytes | None = None
+        self.uploaded: bytes | None = None
         self._on_change = on_change
         self.path = Text(description="path", placeholder="my-log.csv", continuous_update=False)
         self.path.layout.flex = "1 1 320px"
@@ -67,7 +67,8 @@ class Reader(VBox):
     @property
     def stem(self) -> str:
         """The file's name without its folder and its endings, in letters safe on any system."""
-        return re.sub(r"[^\w -]", "_", Path(self.name).name.split(".")[0])[:60] or "table"
+        stem = Path(self.name).name.split(".")[0]
+        return re.sub(r"[^\w -]", "_", stem)[:60] or "table"
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -82,10 +83,10 @@ class Reader(VBox):
         name = str(path).strip().strip('"')  # Windows copies a path with quotes round it
         if not name:
             raise ValueError("Type the path of a file, or upload one.")
-        if name != self.name or uploaded != self._uploaded:
-            self.clear()  # what settled the last file could misread this one
+        if name != self.name or uploaded != self.uploaded:
+            self.clear()  # the answers about the last file could be wrong for this one
         self.name = name
-        self._uploaded = uploaded
+        self.uploaded = uploaded
         if uploaded is not None:
             self.path.value = ""
         self._read()
@@ -93,7 +94,7 @@ class Reader(VBox):
     def clear(self) -> None:
         """Forget the file, its answers and its options."""
         self.name = ""  # first, so that resetting the options reads nothing
-        self._uploaded = None
+        self.uploaded = None
         self.table = None
         self.status.value = ""
         self.questions.forget()
@@ -106,9 +107,9 @@ class Reader(VBox):
             self.choose(self.path.value)
 
     def _source(self) -> str | io.BytesIO:
-        if self._uploaded is None:
+        if self.uploaded is None:
             return self.name
-        file = io.BytesIO(self._uploaded)
+        file = io.BytesIO(self.uploaded)
         file.name = self.name
         return file
 
@@ -139,31 +140,40 @@ class Reader(VBox):
 
     def _first_lines(self) -> str:
         """The start of a file that could not be read, which may hold the answer."""
+        arguments = self.arguments
         try:
-            text = read_text(self._source(), *map(self.arguments.get, ("encoding", "sheet")))
+            text = read_text(self._source(), arguments.get("encoding"), arguments.get("sheet"))
         except ValueError:
             return ""
         self._offer_sheets(text.sheets)
         lines = text.content[:10_000].splitlines()[:LINES_IN_VIEW]
-        return table(["line", text.name], enumerate((line[:100] for line in lines), 1))
+        starts = [line[:100] for line in lines]
+        return table(["line", text.name], enumerate(starts, 1))
 
-    def _offer_sheets(self, sheets: Any) -> None:
+    def _offer_sheets(self, sheets: Sequence[str]) -> None:
         menu = self.options["sheet"]
         if not menu.value:  # new options would reset a choice
             menu.options = AUTOMATIC | {name: name for name in sheets}
 
 
 def _about_encoding(rows: pd.DataFrame) -> AmbiguousError | None:
-    """If the code page is a guess: what each one makes of the first words that are not ASCII."""
+    """If the encoding is a guess, offer the first words that are not ASCII in each other one."""
     if not rows.attrs["encoding_guessed"]:
         return None
-    words = [*rows, *rows.attrs["units"].values(), *rows.head(200).to_numpy(str).flat]
-    doubtful = dict.fromkeys(word[:30] for word in words if not word.isascii())
-    sample = ", ".join(list(doubtful)[:3])
+    words = [*rows.columns, *rows.attrs["units"].values()]
+    for _, column in rows.items():
+        if column.dtype.kind == "O":
+            words += map(str, column.unique())
+    doubtful = list(dict.fromkeys(word for word in words if not word.isascii()))
+    if not doubtful:  # the letters in doubt are in a title or a comment
+        return None
+    sample = ", ".join(word[:30] for word in doubtful[:WORDS_IN_VIEW])
     choices = {}
     for label, encoding in CHOICES["encoding"].items():
+        if encoding.startswith("utf"):  # Unicode is never guessed, so this file is not in it
+            continue
         with suppress(UnicodeError):
-            reading = sample.encode(rows.attrs["encoding"]).decode(encoding)
-            choices[f"{label}: {reading}"] = encoding
-    question = f"The encoding is a guess. If the letters of '{sample}' are wrong, choose others."
+            spelling = sample.encode(rows.attrs["encoding"]).decode(encoding)
+            choices[f"{label}: {spelling}"] = encoding
+    question = f"Is '{sample}' spelt correctly? If so, go on. If not, choose the right spelling."
     return AmbiguousError(question, one_of("encoding", choices))

@@ -16,15 +16,15 @@ from ipywidgets import HTML, Box, Textarea
 from coolant.widgets.base import Panel
 
 SCRIPT = files("coolant.widgets.workbench").joinpath("upload.js").read_text(encoding="utf-8")
-PIECE = 2_000_000  # bytes
+PIECE = 2_000_000  # bytes in one message
 LIMIT = 100_000_000  # bytes. The workbench keeps an uploaded file in memory
 
 
 class Upload(Box):
-    """Calls `take(name, content)` when a whole file has arrived."""
+    """Calls `on_file(name, content)` when a whole file has arrived."""
 
-    def __init__(self, panel: Panel, label: str, take: Callable[[str, bytes], object]) -> None:
-        self._take = take
+    def __init__(self, panel: Panel, label: str, on_file: Callable[[str, bytes], object]) -> None:
+        self._on_file = on_file
         self._content = bytearray()
         self.box = Textarea(layout={"display": "none"})
         # The transparent colour hides the browser's own "No file chosen".
@@ -46,9 +46,9 @@ class Upload(Box):
                 f"{piece['name']} is above the {LIMIT // 10**6} MB of an upload, and was not read. "
                 "Drag it into Jupyter's file list, and use it from there."
             )
-        del self._content[piece["start"] :]
+        del self._content[piece["start"] :]  # what an interrupted upload left behind
         self._content += b64decode(piece["url"].partition(",")[2])
         if len(self._content) == piece["size"]:
             content = bytes(self._content)
             self._content.clear()
-            self._take(piece["name"], content)
+            self._on_file(piece["name"], content)
