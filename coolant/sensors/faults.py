@@ -46,19 +46,19 @@ def standard_rules(log: pd.DataFrame) -> dict[str, pd.Series]:
 def apply_rules(
     log: pd.DataFrame, rules: Mapping[str, pd.Series]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The rows that no rule marks, and an account of the others.
+    """The rows that no rule marks, and a table that counts the others.
 
-    For each rule the account gives the rows it `marks`, those it `drops` (which no earlier rule
+    For each rule the table gives the rows it `marks`, those it `drops` (which no earlier rule
     had taken) and those `left`.
     """
     keep = pd.Series(True, log.index)
-    account = []
+    counts = []
     for reason, marked in rules.items():
         _check_marks(log, f"The rule {reason!r}", marked)
         dropped = keep & marked
         keep &= ~marked
-        account.append((marked.sum(), dropped.sum(), keep.sum()))
-    return log[keep].copy(), pd.DataFrame(account, list(rules), ["marks", "drops", "left"])
+        counts.append((marked.sum(), dropped.sum(), keep.sum()))
+    return log[keep].copy(), pd.DataFrame(counts, list(rules), ["marks", "drops", "left"])
 
 
 def _run_numbers(values: pd.Series) -> pd.Series:

@@ -62,8 +62,8 @@ def forward_check(rows: pd.DataFrame, cut_off: str | pd.Timestamp, **settings: A
             f"cut_off={cut_off!r} needs about a week of rows before it, and some after it. "
             f"The rows run from {times.min():%Y-%m-%d} to {times.max():%Y-%m-%d}."
         )
-    how = f"at {moment:%Y-%m-%d}"
-    data = Data(INPUTS, TARGET, _arrays(train), _arrays(validation), _arrays(later), how)
+    method = f"at {moment:%Y-%m-%d}"
+    data = Data(INPUTS, TARGET, _arrays(train), _arrays(validation), _arrays(later), method)
     residual_model = learn_residual(data, **settings)
     run = experiment(data, **settings)
     methods = fit_baselines(data) | {
@@ -110,10 +110,12 @@ def _arrays(rows: pd.DataFrame) -> Rows:
 
 
 def _times(rows: pd.DataFrame) -> pd.Series:
+    """The column `time`, once the table is known to suit a forward check."""
     times = rows.get("time") if isinstance(rows, pd.DataFrame) else None
     if times is None or not pd.api.types.is_datetime64_dtype(times) or times.hasnans or rows.empty:
         raise ValueError('rows must be a table with a date, without a time zone, in every "time".')
-    if rows[[find_column(rows, name) for name in (*INPUTS, TARGET)]].isna().any(axis=None):
+    needed = [find_column(rows, name) for name in (*INPUTS, TARGET)]
+    if rows[needed].isna().any(axis=None):
         raise ValueError("Some rows have missing values. Drop them first, with apply_rules.")
     return times
 

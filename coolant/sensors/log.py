@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from coolant.tables.reading import read_table
-
 LOG_FILE = Path(__file__).parents[1] / "data" / "heat-exchanger" / "condat-2020.csv.gz"
 M3_H_PER_KG_S = 3.6  # taking a cubic metre of water as 1,000 kg
 
@@ -15,7 +13,7 @@ def load_log() -> pd.DataFrame:
 
     Measured by Newheat; © SOLID Solar Energy Systems GmbH; published by SunPeek; CC BY-SA 4.0.
     """
-    table = read_table(LOG_FILE)
+    table = pd.read_csv(LOG_FILE, parse_dates=["time_utc"])
     return pd.DataFrame(
         {
             "time": table["time_utc"],

@@ -122,53 +122,6 @@ range_flag.mistakes_from("""
 """)
 
 
-@exercise(
-    cases=lambda: [
-        (np.array([0.3, -2.0, 0.1, -0.7, 1.1, -0.4]), 0.5),
-        (np.array([0.2, -0.9, 3.5, -0.1, 0.6, -1.4, 0.8, -2.6, 0.4, -1.9]), 0.75),
-        (np.array([-0.5, 1.6, -0.2, 0.9, -3.0, 0.1, -1.2]), 0.6),
-        (np.array([0.4, -1.7, 0.2, 2.9, -0.8, 1.1, -0.6]), 0.75),  # k needs no rounding
-        (np.sin(np.arange(50.0)) * np.arange(50) - 3, 0.9),
-    ],
-    returns=["the margin"],
-    hints=[
-        "A miss of −2 °C is as large as one of +2 °C. Start from `np.sort(np.abs(errors))`.",
-        "`k = int(np.ceil(level * (len(errors) + 1)))`.",
-        "Python counts from 0, so the k-th smallest is at position `k - 1`.",
-    ],
-)
-def margin_for(errors: Array, level: float) -> float:
-    sizes = np.sort(np.abs(errors))
-    k = int(np.ceil(level * (len(errors) + 1)))
-    return sizes[k - 1]
-
-
-margin_for.mistakes_from("""
-    np.abs ->
-        You sorted the errors with their signs, so a large negative error counts as a small one.
-        Take `np.abs` before you sort.
-    k - 1 -> k
-        You went one place too far. Python counts from 0: the k-th smallest is `sizes[k - 1]`.
-    (len(errors) + 1) -> len(errors)
-        You used n where the rule has n + 1. The new row takes a place too; without it the margin is
-        a little too small.
-    np.ceil -> np.floor
-        You rounded k down, so the margin holds fewer rows than promised. Round up with `np.ceil`.
-    np.sort ->
-        You took the k-th error as it came. Sort the sizes first, from small to large.
-    return np.quantile(np.abs(errors), level)
-        A plain quantile is close, but it blends two neighbours and leaves no place for the new row.
-        Pick the k-th smallest size itself.
-    sizes[k - 1] -> k
-        That is k. Return the k-th smallest size.
-    level = 0.9
-        Your level is always 0.9. Use the argument `level`.
-    np.ceil -> 1 + np.floor
-        You rounded down and added 1. That is one too many when the product is a whole number
-        already. Round up with `np.ceil`.
-""")
-
-
 def _plants() -> list[tuple]:
     """Two plants that depart from the heat balance, each in its own way. Later loads are higher."""
     settings = {"optimizer": "adam", "learning_rate": 0.01, "epochs": 500}
@@ -254,4 +207,51 @@ residual_model.mistakes_from("""
         the RMSE of your predictions is
     coolant.score(later[TARGET], predicted).rmse -> run.validation_report().rmse
         you returned
+""")
+
+
+@exercise(
+    cases=lambda: [
+        (np.array([0.3, -2.0, 0.1, -0.7, 1.1, -0.4]), 0.5),
+        (np.array([0.2, -0.9, 3.5, -0.1, 0.6, -1.4, 0.8, -2.6, 0.4, -1.9]), 0.75),
+        (np.array([-0.5, 1.6, -0.2, 0.9, -3.0, 0.1, -1.2]), 0.6),
+        (np.array([0.4, -1.7, 0.2, 2.9, -0.8, 1.1, -0.6]), 0.75),  # k needs no rounding
+        (np.sin(np.arange(50.0)) * np.arange(50) - 3, 0.9),
+    ],
+    returns=["the margin"],
+    hints=[
+        "A miss of −2 °C is as large as one of +2 °C. Start from `np.sort(np.abs(errors))`.",
+        "`k = int(np.ceil(level * (len(errors) + 1)))`.",
+        "Python counts from 0, so the k-th smallest is at position `k - 1`.",
+    ],
+)
+def margin_for(errors: Array, level: float) -> float:
+    sizes = np.sort(np.abs(errors))
+    k = int(np.ceil(level * (len(errors) + 1)))
+    return sizes[k - 1]
+
+
+margin_for.mistakes_from("""
+    np.abs ->
+        You sorted the errors with their signs, so a large negative error counts as a small one.
+        Take `np.abs` before you sort.
+    k - 1 -> k
+        You went one place too far. Python counts from 0: the k-th smallest is `sizes[k - 1]`.
+    (len(errors) + 1) -> len(errors)
+        You used n where the rule has n + 1. The new row takes a place too; without it the margin is
+        a little too small.
+    np.ceil -> np.floor
+        You rounded k down, so the margin holds fewer rows than promised. Round up with `np.ceil`.
+    np.sort ->
+        You took the k-th error as it came. Sort the sizes first, from small to large.
+    return np.quantile(np.abs(errors), level)
+        A plain quantile is close, but it blends two neighbours and leaves no place for the new row.
+        Pick the k-th smallest size itself.
+    sizes[k - 1] -> k
+        That is k. Return the k-th smallest size.
+    level = 0.9
+        Your level is always 0.9. Use the argument `level`.
+    np.ceil -> 1 + np.floor
+        You rounded down and added 1. That is one too many when the product is a whole number
+        already. Round up with `np.ceil`.
 """)

@@ -30,14 +30,17 @@ def measure() -> Iterator[Row]:
 
 
 def _on(log: pd.DataFrame, epochs: int) -> Iterator[Row]:
-    size, pump_off = f"{len(log):,} rows", standard_rules(log)["pump off"]
+    size = f"{len(log):,} rows"
+    pump_off = standard_rules(log)["pump off"]
     yield timed(
         f"find faults and apply rules, {size}", lambda: apply_rules(log, standard_rules(log))
     )
     yield timed(f"stretches, {size}", lambda: stretches(log, pump_off))
 
-    rows, settings = apply_rules(log, standard_rules(log))[0], {**SETTINGS, "epochs": epochs}
-    size, data = f"{len(rows):,} rows, {epochs} epochs", coolant.split(rows, INPUTS, TARGET)
+    rows, _ = apply_rules(log, standard_rules(log))
+    settings = SETTINGS | {"epochs": epochs}
+    size = f"{len(rows):,} rows, {epochs} epochs"
+    data = coolant.split(rows, INPUTS, TARGET, keep=["copies"])  # the long log repeats the year
     yield timed(f"learn_residual, {size}", lambda: learn_residual(data, **settings), 1)
     yield timed(f"forward_check, {size}", lambda: forward_check(rows, "2020-07-01", **settings), 1)
     checks = []
@@ -47,14 +50,16 @@ def _on(log: pd.DataFrame, epochs: int) -> Iterator[Row]:
 
     yield timed(f"rolling_checks, ten cut-offs, {size}", roll, 1)
 
-    explorer, cut_offs = cut_off_explorer(checks), cycle(check.cut_off for check in checks[::-1])
+    explorer = cut_off_explorer(checks)
+    cut_offs = cycle(check.cut_off for check in checks[::-1])
     yield timed(
         f"cut-off slider, in the kernel, {len(rows):,} rows",
         lambda: explorer.set(cut_off=next(cut_offs)),
     )
 
     ahead = next_months(checks)
-    errors, size = ahead["network"].to_numpy(), f"{len(ahead):,} errors"
+    errors = ahead["network"].to_numpy()
+    size = f"{len(ahead):,} errors"
     yield side_by_side(
         f"bootstrap_rmse, 200 draws of single rows, {size}",
         lambda: bootstrap_rmse(errors, ahead.index, 200),

@@ -35,7 +35,8 @@ def winter(rows):
 
 
 def test_the_things_to_try_and_the_prediction_hold(rows):
-    checks = [sensors.forward_check(rows, f"2020-{n:02}-01", **SETTINGS) for n in (3, 4, 7, 10)]
+    monthly = SETTINGS | {"batch_size": 256, "epochs": 80}
+    checks = [sensors.forward_check(rows, f"2020-{n:02}-01", **monthly) for n in (3, 4, 7, 10)]
     march, april, july, october = checks
     explorer = cut_off_explorer(checks)
     assert explorer.values == {"cut_off": march.cut_off, "method": "network"}
