@@ -1,7 +1,7 @@
 """`network_best`: small networks learn the residual that `regression_kriging` leaves."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,9 +17,13 @@ from coolant.core.training import descend
 from coolant.weather.imputation import Imputer, krige_from_imputed, linear_imputer, season
 from coolant.weather.splits import Days, Estimator, Split
 
-SETTINGS = Settings(
-    hidden=(32, 16), optimizer="adam", learning_rate=0.003, batch_size=256, epochs=25
-)
+NETWORK_BEST: dict[str, Any] = {
+    "hidden": (32, 16),
+    "optimizer": "adam",
+    "learning_rate": 0.003,
+    "batch_size": 256,
+    "epochs": 25,
+}
 FOLDS = 3  # of the cross-validation; the ensemble has a network for each
 BLOCK_DAYS = 10  # neighbouring days are alike, so they go into one fold
 MAX_STATIONS = 200  # each is one more input
@@ -103,7 +107,7 @@ def _fit_ensemble(x: Array, y: Array, folds: Indices) -> Predictor:
 
 def _fit_network(x: Array, y: Array, seed: int) -> Predictor:
     """As `experiment` would, but with no loss curves, which would take a third of the time."""
-    settings = replace(SETTINGS, shuffle_seed=seed)
+    settings = Settings(**NETWORK_BEST, shuffle_seed=seed)
     x_scaler = Scaler.zscore(x)
     y_scaler = Scaler.zscore(y[:, None])[0]
     z = x_scaler.scale(x)
