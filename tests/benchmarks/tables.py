@@ -19,15 +19,27 @@ from coolant.widgets.workbench import workbench
 
 from .harness import Row, side_by_side, timed
 
-WITHIN_TWICE, WITHIN_THRICE = 1 / 2, 1 / 3
+WITHIN_TWICE = 1 / 2
 INPUTS = ["Length", "Speed", "Draught", "Wind"]
 
 
 def measure() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
+        yield from _small_and_wide_files(Path(folder))
         yield from _large_files(Path(folder))
         for copies in (1, 10, 120):
             yield from _whole_path(Path(folder), copies)
+
+
+def _small_and_wide_files(folder: Path) -> Iterator[Row]:
+    path = folder / "numbers.csv"
+    for rows, columns in [(240, 4), (1_000, 1_000)]:
+        values = np.random.default_rng(0).normal(50, 9, (rows, columns)).round(3)
+        pd.DataFrame(values).add_prefix("x").to_csv(path, index=False)
+        work = f"`read_table`, {rows:,} × {columns:,}"
+        yield side_by_side(
+            work, partial(read_table, path), "pandas.read_csv", partial(pd.read_csv, path)
+        )
 
 
 def _large_files(folder: Path) -> Iterator[Row]:
@@ -50,7 +62,7 @@ def _large_files(folder: Path) -> Iterator[Row]:
     path.write_text(f"{grouped[0]}\n{grouped[1] * 100}", encoding="utf-8")
     ours, bare = partial(read_table, path), partial(pd.read_csv, path, thousands=",")
     work = "`read_table`, 1,000,000 × 10, thousands separators"
-    yield side_by_side(work, ours, "pandas.read_csv", bare, WITHIN_THRICE)
+    yield side_by_side(work, ours, "pandas.read_csv", bare, WITHIN_TWICE)
 
     def refused() -> None:
         with suppress(ValueError):
@@ -76,6 +88,8 @@ def _whole_path(folder: Path, copies: int) -> Iterator[Row]:
     yield timed(f"`split` by time, {size}", partial(deal, time="Date"))
     yield timed(f"`split` by group, {size}", partial(deal, group="Ship"))
     run = experiment(deal(), epochs=10)
+    if copies == 1:
+        yield timed("`predict`, one row of a DataFrame", partial(run.predict, table[:1]))
     yield timed(f"`model_card`, {size}", lambda: model_card(run).page)
     yield side_by_side(
         f"`export_predictions`, {size}",
