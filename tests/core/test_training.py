@@ -17,6 +17,7 @@ import coolant
 from coolant.core.gradient_check import finite_differences
 from coolant.core.network import ACTIVATIONS, Network
 from coolant.core.random_numbers import Mulberry32
+from coolant.core.training import descend
 from coolant.runs.run import Training
 from coolant.tables.data import Rows
 
@@ -110,6 +111,19 @@ def test_held_out_rows_touch_neither_scaler_nor_weights(part, settings):
     assert_array_equal(before.scaler.spread, after.scaler.spread)
     assert_array_equal(before.network.parameters, after.network.parameters)
     assert (before.validation_mse == after.validation_mse) == (part == "test")
+
+
+def test_measuring_the_training_loss_on_few_rows_changes_nothing_else():
+    start = coolant.experiment(epochs=0, batch_size=32)
+    network, progress = start.network, start.progress
+    (z, y), validation = start.scaled(start.data.train), start.scaled(start.data.validation)
+    for epoch in descend(network, progress, (z, y), validation, start.settings, lambda _: 0.03, 7):
+        if epoch == 5:
+            break
+    usual = coolant.experiment(epochs=5, batch_size=32)
+    assert_array_equal(network.parameters, usual.network.parameters)
+    assert_array_equal(start.losses[:, 1], usual.losses[:, 1])
+    assert_allclose(start.train_mse, np.mean((network.predict(z[:7]) - y[:7]) ** 2))
 
 
 def test_the_weight_seed_changes_only_the_weights():
