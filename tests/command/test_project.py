@@ -171,6 +171,7 @@ def test_a_bad_roster_deals_nothing(tmp_path, names, cause):
         "Nachname;Vorname;Nr.\nÉlève,;Un;1\n学生;一;2\n;;\n",
         "番号\t氏名\n1\tÉlève, Un\n2\t学生 一\n",
         "Class list, autumn\n\n1. Élève, Un\n2) 学生 一 \n",
+        'Name\n-----\n"Élève,\nUn"\n学生 一\n',
         "Students:\n- Élève, Un\n• 学生 一\n",
         "Élève, Un\n- 学生 一\n",
         'Name, Group\n"Élève, Un", A\n学生 一, B\n',
@@ -295,7 +296,7 @@ def test_a_workbook_is_a_roster_if_it_says_where_the_names_are(tmp_path):
 
 
 def test_names_stay_text_and_stay_inside_the_folder(tmp_path):
-    names = ["../../up", "/root", "a/b", "a\\b", "..", "CON", "=2+2", "<b>x</b>", "-rf", "é" * 300]
+    names = ["../../up", "/root", "a/b", "a\\b", "CON", "=2+2", "<b>x</b>", "-rf", "é" * 300]
     names += ["Учень Один", "学生", "طالب", "Last, First", "a.b", "007", "NA", "{name}"]
     roster, folder = tmp_path / "roster.txt", tmp_path / "class"
     lines = [f'"{name}"' if "," in name else name for name in names]
@@ -407,9 +408,19 @@ def test_a_file_that_will_not_open_shows_the_learner_no_path(course, monkeypatch
     assert marks_of_a(course)["remarks"] == "The hand-in could not be opened: Permission denied."
 
 
-def test_damaged_answers_are_named_and_give_nobody_a_zero(course):
-    (course / "secret/A.csv").write_text("id,truth\nX,1\n")
-    with pytest.raises(ValueError, match=r"A\.csv lacks"):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: b"id,truth\nX,1\n",
+        lambda whole: b"",
+        lambda whole: b"\xff" + whole,
+        lambda whole: whole[: whole.rindex(b",")],
+    ],
+)
+def test_damaged_answers_are_named_and_give_nobody_a_zero(course, damage):
+    path = course / "secret/A.csv"
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(ValueError, match=r"A\.csv (lacks|is damaged)"):
         mark(course)
     assert not (course / "marks.csv").exists()
 

@@ -16,7 +16,6 @@ from coolant.command.project.roster import Learner
 from coolant.command.project.scoring import Scheme
 from coolant.core.metrics import rmse
 from coolant.tables.columns import plain_name
-from coolant.tables.reading import read_table
 from coolant.tables.writing import stored_facts, write_table
 
 KIND = "project-answers"
@@ -62,8 +61,7 @@ def load_answers(folder: Path) -> list[Answers]:
 
 
 def _load(path: Path) -> Answers:
-    table = read_table(path)
-    facts = stored_facts(table, KIND, VERSION)
+    table, facts = _read(path)
     if facts["version"] == 1:
         table, facts = _from_version_1(table, facts)
     return Answers(
@@ -77,6 +75,22 @@ def _load(path: Path) -> Answers:
         facts.get("machine", "machine"),
         facts["machine spread"],
     )
+
+
+def _read(path: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Coolant wrote this file, so it needs none of the slow care that `read_table` takes."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            comments = [line.removeprefix("#").strip() for line in file if line.startswith("#")]
+        table = pd.read_csv(path, skiprows=len(comments), encoding="utf-8-sig")
+    except ValueError as error:
+        raise ValueError(f"{path} is damaged ({error}). Bring back your copy of it.") from None
+    table.attrs = {"comments": comments, "file": path.name}
+    facts = stored_facts(table, KIND, VERSION)
+    table.attrs = {}  # pandas would copy them at every step
+    if table.empty or table.isna().any(axis=None):
+        raise ValueError(f"{path} is damaged: values are missing. Bring back your copy of it.")
+    return table, facts
 
 
 def _from_version_1(

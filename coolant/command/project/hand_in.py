@@ -69,16 +69,17 @@ def read_hand_in(folder: Path, ids: pd.Series) -> HandIn:
 
 
 def _read(path: Path) -> pd.DataFrame:
+    keep = ["totals"]  # a row of totals is then left out with a remark, as any unknown id is
     with path.open("rb") as file:
         try:
-            table = read_table(file)
+            table = read_table(file, keep=keep)
         except AmbiguousError as question:
             if question.argument != "decimal":
                 raise
             # 71,234 is read as the smaller number, since no target is in the thousands.
             smaller = min(question.choices, key=lambda number: abs(float(number)))
             file.seek(0)
-            table = read_table(file, decimal=question.choices[smaller])
+            table = read_table(file, keep=keep, decimal=question.choices[smaller])
     for column, start in COLUMN_STARTS.items():
         alike = [name for name in table if plain_name(name).startswith(start)]
         if len(alike) == 1:

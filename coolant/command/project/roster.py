@@ -68,13 +68,13 @@ class Header:
 
 def read_roster(path: Path) -> list[Learner]:
     """The learners in a table with a heading above the names, or else in a list of names."""
-    lines = read_text(path, None, None).content.splitlines()
+    lines = read_text(path, None, None).content.splitlines(keepends=True)
     learners = _from_table(lines)
     if learners is None:
         learners = _from_list(lines, path.name)
     if len(learners) == 1 and learners[0].name.count(",") > 1:
         raise ValueError(f"{path.name} has all its names on one line. Write one on each line.")
-    return [learner for learner in learners if learner.name and learner.name != CANVAS_ROW]
+    return [learner for learner in learners if _is_a_name(learner.name)]
 
 
 def folder_name(name: str) -> str:
@@ -117,7 +117,7 @@ def _from_list(lines: list[str], file_name: str) -> list[Learner]:
     if 2 * len(items) > len(lines):
         lines = lines[lines.index(items[0]) :]
     # A comma with a space after it was typed, as in "Last, First", and separates no columns.
-    found = re.search(r"\t|;|,(?! )", QUOTED.sub("", "\n".join(lines)))
+    found = re.search(r"\t|;|,(?! )", QUOTED.sub("", "".join(lines)))
     learners = []
     for row in _rows(lines, found[0] if found else "\t"):
         if sum(1 for cell in row if cell and not EMAIL.fullmatch(cell)) > 1:
@@ -133,6 +133,10 @@ def _from_line(text: str) -> Learner:
     email = found["address"] if found else ""
     name = _tidy(EMAIL.sub("", LIST_MARKER.sub("", text)))
     return Learner(name or email, email=email)
+
+
+def _is_a_name(text: str) -> bool:
+    return any(character.isalnum() for character in text) and text != CANVAS_ROW
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
