@@ -16,19 +16,21 @@ from coolant.tables.writing import write_new
 
 SPOILER = re.compile(r"^(exercises\.hint|listing)\([^)]*\).*", re.MULTILINE)
 REVEAL = re.compile(r'exercises\.reveal\(\s*("\w+")[^)]*\)')
+DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
 CHAPTER_LINK = re.compile(r"\[([^]]*)]\(\w+\.ipynb.*?\)")
 NOTE = (
     "**This copy is an assignment.** Write your code where it says `YOUR CODE HERE`, and remove "
     "the `raise` line below it. A broken program has no such line: mend it where it stands. "
-    "Each check is worth one mark. The solutions are not shown. Until your function is right, "
-    "the later cells use the course's own, which earns no mark."
+    "Each check is worth one mark, also in an exercise that is called optional. The solutions are "
+    "not shown. Until your function is right, the later cells use the course's own, which earns no "
+    "mark. Hand in this very file, under this name: the chapter in your course folder earns none."
 )
 CONFIGURATION = """\
 c = get_config()
 
 c.CourseDirectory.course_id = "coolant"
 
-# nbgrader stops a cell after 30 s. Chapter 09's search can take longer on a busy server.
+# nbgrader stops a cell after 30 s. A cell that trains can take longer on a busy server.
 c.Execute.timeout = 300
 
 # What the chapters and Coolant write beside a notebook is no part of a hand-in.
@@ -49,20 +51,20 @@ def write_assignments(notebooks: Iterable[Path], folder: FilePath) -> list[str]:
     A file that is there already is never changed. Returns what was done, line by line.
     """
     root = as_path(folder)
-    news = []
-    configuration_news = _offer(root / "nbgrader_config.py", CONFIGURATION.encode())
+    messages = [_write_if_new(root / "nbgrader_config.py", CONFIGURATION.encode())]
     for original in notebooks:
         notebook = as_assignment(nbformat.read(original, as_version=4))
         marks = sum(cell.metadata.get("nbgrader", {}).get("points", 0) for cell in notebook.cells)
         if marks:
             target = root / "source" / original.stem / original.name
-            news.append(_offer(target, f"{nbformat.writes(notebook)}\n".encode(), marks))
+            messages.append(_write_if_new(target, f"{nbformat.writes(notebook)}\n".encode(), marks))
             for page in original.parent.glob("*.md"):
-                _offer(target.with_name(page.name), page.read_bytes())
-    return [*news, configuration_news]
+                _write_if_new(target.with_name(page.name), page.read_bytes())
+    return messages
 
 
-def _offer(target: Path, content: bytes, marks: int = 0) -> str:
+def _write_if_new(target: Path, content: bytes, marks: int = 0) -> str:
+    """Returns what to tell the teacher."""
     try:
         if target.exists():
             if target.read_bytes() == content:
@@ -92,18 +94,20 @@ def as_assignment(chapter: NotebookNode) -> NotebookNode:
 
 
 def _code_cells(source: str, names: list[str]) -> Iterator[NotebookNode]:
+    """What one cell of a chapter becomes: its code, and then a graded cell for each check."""
     rest = SPOILER.sub("", without_checks(source)).strip()
     # A cell with a syntax error defines nothing, and the cells below must not fail with it.
     rest = REVEAL.sub(r"exercises.fallback(\1, globals().get(\1))", rest)
-    stubs = [name for name in names if re.search(rf"(?m)^(def|class) {name}\b", rest)]
+    stubs = [name for name in DEFINITION.findall(rest) if name in names]
     for name in stubs:
         rest = _with_mended_program(rest, name) if find(name).bug else _with_solution(rest, name)
     if stubs:
-        yield _marked(rest, f"answer-{stubs[0]}", solution=True)
+        yield _nbgrader_cell(rest, f"answer-{stubs[0]}", solution=True)
     elif rest:
         yield new_code_cell(rest)
     for check in checks_in(source):
-        yield _marked(check.source, f"check-{check.name}", grade=True, locked=True, points=1)
+        grade_id = f"check-{check.name}"
+        yield _nbgrader_cell(check.source, grade_id, grade=True, locked=True, points=1)
 
 
 def _with_mended_program(source: str, name: str) -> str:
@@ -141,7 +145,7 @@ def _functions(source: str, name: str) -> list[ast.FunctionDef]:
     return [node for node in parts if isinstance(node, ast.FunctionDef)]
 
 
-def _marked(source: str, grade_id: str, **role: bool | int) -> NotebookNode:
-    plain = {"grade": False, "locked": False, "solution": False, "task": False}
-    marks = {**plain, **role, "grade_id": grade_id, "schema_version": 3}
-    return new_code_cell(source, metadata={"nbgrader": marks})
+def _nbgrader_cell(source: str, grade_id: str, **role: bool | int) -> NotebookNode:
+    defaults = {"grade": False, "locked": False, "solution": False, "task": False}
+    metadata = {**defaults, **role, "grade_id": grade_id, "schema_version": 3}
+    return new_code_cell(source, metadata={"nbgrader": metadata})

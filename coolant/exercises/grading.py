@@ -6,13 +6,15 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors
 from nbgrader.converters import Autograde, GenerateAssignment
 
-Step = tuple[NotebookNode, Any]
+CellAndResources = tuple[NotebookNode, Any]  # what each of nbgrader's steps returns for a cell
 
 
 class ClearSolutions(preprocessors.ClearSolutions):
     """Hand out a broken program with no `raise` after it, so that Run All goes on."""
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Step:
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Any, cell_index: int
+    ) -> CellAndResources:
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
         # Only a broken program's solution is not indented.
         cell.source = cell.source.removesuffix(f"\n\n\n{self.code_stub['python']}")
@@ -20,9 +22,11 @@ class ClearSolutions(preprocessors.ClearSolutions):
 
 
 class DeduplicateIds(preprocessors.DeduplicateIds):
-    """Make a copied cell an ordinary one. The empty mark that nbgrader leaves stops its own run."""
+    """Make a copied cell an ordinary one. nbgrader leaves empty metadata, and then fails on it."""
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Step:
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Any, cell_index: int
+    ) -> CellAndResources:
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
         if cell.metadata.get("nbgrader") == {}:
             del cell.metadata["nbgrader"]
@@ -30,6 +34,7 @@ class DeduplicateIds(preprocessors.DeduplicateIds):
 
 
 def _with(ours: type, steps: list[type]) -> list[type]:
+    """nbgrader's steps, with ours in place of the one that it extends."""
     return [ours if step is ours.__base__ else step for step in steps]
 
 

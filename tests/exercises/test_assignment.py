@@ -56,11 +56,11 @@ def test_a_class_keeps_its_given_methods_and_gets_a_solution_in_each_blank_one()
 
 
 def test_an_instructors_changes_are_kept(tmp_path):
-    assert write_assignments([CHAPTER], tmp_path)[0].endswith(f" {len(checks_in(CHAPTER))} marks.")
-    assert write_assignments([CHAPTER], tmp_path)[0].endswith("is up to date.")
+    assert write_assignments([CHAPTER], tmp_path)[1].endswith(f" {len(checks_in(CHAPTER))} marks.")
+    assert write_assignments([CHAPTER], tmp_path)[1].endswith("is up to date.")
     source = tmp_path / "source" / CHAPTER.stem / CHAPTER.name
     source.write_bytes(b"mine")
-    assert write_assignments([CHAPTER], tmp_path)[0].startswith("Kept your")
+    assert write_assignments([CHAPTER], tmp_path)[1].startswith("Kept your")
     assert source.read_bytes() == b"mine"
     with pytest.raises(ValueError, match="Choose another folder"):
         write_assignments([CHAPTER], source)
@@ -80,74 +80,77 @@ def copied(cell, source):
 
 
 def lent(cell, source):
-    name = cell.metadata.nbgrader.grade_id.removeprefix("answer-")
+    name = exercise_of(cell)
     cell.source = f'{name} = exercises.reveal("{name}")'
     return [cell]
 
 
-def with_forward(body):
-    def answer(cell, source):
-        if cell.metadata.nbgrader.grade_id == "answer-forward":
-            source.source = f"def forward(z, w, b, v, c):\n    {body}"
-        return [source]
-
-    return answer
+def endless(cell, source):
+    source.source = "def forward(z, w, b, v, c):\n    while True:\n        z = z"
+    return [source]
 
 
-# For each student: how they fill in an answer cell, and how many marks that loses. None is all.
-CLASSES = {
-    "03": {
-        "a-copied": (copied, 0),
-        "endless": (with_forward("while True:\n        z = z"), 1),
-        "syntax": (with_forward("return (z"), 1),
-        "untouched": (untouched, None),
-    },
-    "10": {"solved": (solved, 0)},
-    "15": {"lent": (lent, None), "solved": (solved, 0)},
+def mistyped(cell, source):
+    source.source += "\n    return (z"
+    return [source]
+
+
+CHAPTERS = [path for path in NOTEBOOKS if path.name[:2] in ("03", "10", "15")]
+# How one student fills in the answer cells of those chapters. Every other cell is solved.
+RIGHT = {"starting_weights": copied, "train_step": copied}
+WRONG = {
+    "forward": endless,
+    "output_gradients": untouched,
+    "hidden_gradients": mistyped,
+    "linear_descent": untouched,  # a broken program
+    "read_backwards": lent,
+    "logged_relu": lent,
 }
 
 
+def exercise_of(cell):
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "").partition("-")[2]
+
+
 @pytest.mark.deployment
-@pytest.mark.parametrize("chapter", CLASSES)
-def test_nbgrader_takes_one_mark_for_each_unsolved_exercise(chapter, tmp_path):
+def test_nbgrader_takes_one_mark_for_each_unsolved_exercise_and_no_other(tmp_path):
     from nbgrader.api import Gradebook
 
-    (path,) = (path for path in NOTEBOOKS if path.name.startswith(chapter))
-
-    def nbgrader(*arguments):
-        command = [sys.executable, "-m", "nbgrader", *arguments, path.stem]
+    def nbgrader(step):
+        command = [sys.executable, "-m", "nbgrader", step, "*"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
         assert "No nbgrader_config.py" not in done.stderr and "Timeout" not in done.stderr
 
-    def read(*stage):
-        return nbformat.read(tmp_path.joinpath(*stage, path.stem, path.name), as_version=4)
+    def read(stage, path):
+        return nbformat.read(tmp_path / stage / path.stem / path.name, as_version=4)
 
-    write_assignments([path], tmp_path)
+    write_assignments(CHAPTERS, tmp_path)
     nbgrader("generate_assignment")
-    for cell in in_role(read("release"), "solution"):
-        exercise = catalogue.find(cell.metadata.nbgrader.grade_id.removeprefix("answer-"))
-        assert "SOLUTION" not in cell.source
-        assert ("raise NotImplementedError" in cell.source) == (not exercise.bug)
-
-    for student, (answer, _) in CLASSES[chapter].items():
-        notebook = read("release")
+    shutil.copytree(tmp_path / "release", tmp_path / "submitted/student")
+    for path in CHAPTERS:
+        notebook = read("release", path)
         filled_in = []
-        for cell, source in zip(notebook.cells, read("source").cells, strict=True):
-            is_answer = cell.metadata.get("nbgrader", {}).get("solution")
-            filled_in += answer(cell, source) if is_answer else [cell]
+        for cell, source in zip(notebook.cells, read("source", path).cells, strict=True):
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                name = exercise_of(cell)
+                assert "SOLUTION" not in cell.source
+                assert ("NotImplementedError" in cell.source) == (not catalogue.find(name).bug)
+                filled_in += (RIGHT | WRONG).get(name, solved)(cell, source)
+            else:
+                filled_in.append(cell)
         notebook.cells = filled_in
-        folder = tmp_path / "submitted" / student / path.stem
-        shutil.copytree(tmp_path / "release" / path.stem, folder)
-        nbformat.write(notebook, folder / path.name)
+        nbformat.write(notebook, tmp_path / "submitted/student" / path.stem / path.name)
 
     nbgrader("autograde")
+    marks = {}
     with Gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as book:
-        marks = {each.student.id: each.score for each in book.assignment_submissions(path.stem)}
-    full = len(checks_in(path))
-    for student, (_, lost) in CLASSES[chapter].items():
-        assert marks[student] == (0 if lost is None else full - lost), student
-        if lost == 0:
-            graded = read("autograded", student).cells
-            outputs = [output for cell in graded for output in cell.get("outputs", [])]
-            assert not [output for output in outputs if output.output_type == "error"]
+        for path in CHAPTERS:
+            for grade in book.find_submission_notebook(path.stem, path.stem, "student").grades:
+                marks[grade.name.removeprefix("check-")] = grade.score
+            for cell in read("autograded/student", path).cells:
+                raised = [out for out in cell.get("outputs", []) if out.output_type == "error"]
+                assert not raised or exercise_of(cell) in WRONG, cell.source
+    names = [name for path in CHAPTERS for name in checks_in(path)]
+    assert {*RIGHT, *WRONG} <= {*names}
+    assert marks == {name: 0 if name in WRONG else 1 for name in names}
