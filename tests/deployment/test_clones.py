@@ -77,3 +77,15 @@ def test_on_binder_the_home_is_the_clone_and_the_install(repository):
     coolant("restore", "02", **binder)
     assert (repository / CHAPTER).read_bytes() == (ROOT / CHAPTER).read_bytes()
     assert next(repository.glob("notebooks/02*_old_1.ipynb")).read_bytes() == worked
+
+
+def test_on_binder_a_plain_server_starts_kernels_with_the_help_after_a_restart(tmp_path):
+    shutil.copytree(ROOT / ".jupyter", tmp_path / ".jupyter")
+    program = (
+        "from jupyter_server.serverapp import ServerApp; app = ServerApp(); "
+        "app.initialize([], find_extensions=False, new_httpserver=False); "
+        "print(app.kernel_manager.pre_start_kernel(None, {})[0].format_kernel_cmd())"
+    )
+    environment = {name: text for name, text in os.environ.items() if "JUPYTER" not in name}
+    environment |= {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+    assert "restart_help" in run(sys.executable, "-c", program, cwd=tmp_path, env=environment)

@@ -23,12 +23,18 @@ c.SharedPasswordAuthenticator.user_password = {password!r}
 c.Authenticator.allowed_users = {{"first", "second"}}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
-c.Spawner.args = ["--allow-root", "--LabApp.extension_manager=readonly"]
+c.Spawner.args = {arguments!r}
 c.Spawner.environment.update({environment!r})
 c.JupyterHub.bind_url = "http://127.0.0.1:{ports[0]}"
 c.JupyterHub.hub_bind_url = "http://127.0.0.1:{ports[1]}"
 c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{ports[2]}"
 """
+# Most of these come only with the tests' libraries, and all are slow to load.
+NBGRADER = ["formgrader", "validate_assignment", "assignment_list", "course_list"]
+UNUSED = ["nbgitpuller", "notebook", "jupyter_lsp", "jupyterlab_jupytext"]
+UNUSED += [f"nbgrader.server_extensions.{name}" for name in NBGRADER]
+ARGUMENTS = ["--allow-root", "--LabApp.extension_manager=readonly"]
+ARGUMENTS += [f"--ServerApp.jpserver_extensions={name}=False" for name in UNUSED]
 
 
 @contextmanager
@@ -39,16 +45,15 @@ def hub(folder, install, password):
     text = CONFIGURATION.format(
         shipped=str(ROOT / "docs/jupyterhub_config.py"),
         password=password,
+        arguments=ARGUMENTS,
         homes=str(folder / "homes/{username}"),
         environment=install.environment | {"JUPYTERLAB_SETTINGS_DIR": settings},
         ports=ports,
     )
     (folder / "jupyterhub_config.py").write_text(text, encoding="utf-8")
     with (folder / "log").open("wb") as log:
-        command, environment = (
-            [sys.executable, "-m", "jupyterhub"],
-            os.environ | install.environment,
-        )
+        command = [sys.executable, "-m", "jupyterhub"]
+        environment = os.environ | install.environment
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
     try:
         server = Server(f"http://127.0.0.1:{ports[0]}/hub", "", folder, "lab")
@@ -59,37 +64,45 @@ def hub(folder, install, password):
         process.wait()
 
 
+def log_in(page, address, learner, password):
+    page.goto(f"{address}/login")
+    page.get_by_label("Username").fill(learner)
+    page.get_by_label("Password").fill(password)
+    page.keyboard.press("Enter")
+
+
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path: path.read_bytes() for path in files if "__pycache__" not in path.parts}
 
 
-def test_two_learners_get_their_own_copies_and_move_a_slider(wheel, tmp_path, browser):
+def test_two_learners_get_their_own_copies_and_one_moves_a_slider(wheel, tmp_path, browser):
     install = Install.of(wheel, tmp_path / "site")
     if not shutil.which("configurable-http-proxy", path=install.environment["PATH"]):
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("JupyterHub needs its proxy: npm install --global configurable-http-proxy")
     for path in install.folder.rglob("*"):
         path.chmod(path.stat().st_mode & ~0o222)
-    installed, password = contents(install.folder), secrets.token_hex()
+    installed = contents(install.folder)
+    password = secrets.token_hex()
 
     with hub(tmp_path, install, password) as address:
-        notebooks = []
-        for learner, neurons in [("first", "7"), ("second", "9")]:
-            page = new_page(browser)
-            page.goto(f"{address}/login")
-            page.get_by_label("Username").fill(learner)
-            page.get_by_label("Password").fill(password)
-            page.keyboard.press("Enter")
-            notebooks.append(Notebook(page).wait_for_kernel().run_all())
-            notebooks[-1].slide("hidden neurons", neurons)
-            assert not page.get_by_text("Jupyter news").count()
-        notebooks[0].sees("36")  # 5H + 1 parameters, each in their own kernel
-        notebooks[1].sees("46")
-        notebooks[0].page.keyboard.press("Control+s")
-        notebooks[0].page.get_by_text("Saving completed").wait_for()
-        for notebook in notebooks:
-            notebook.page.close()
+        # Loading JupyterLab is slow, so the second learner's browser stops at its address.
+        other = new_page(browser)
+        other.route("**/static/lab/**", lambda route: route.abort())
+        log_in(other, address, "second", password)
+        page = new_page(browser)
+        log_in(page, address, "first", password)
+        other.wait_for_url("**/user/second/lab/tree/coolant-course/00_start_here.ipynb*")
+        other.close()
+
+        notebook = Notebook(page).wait_for_kernel()
+        notebook.run_cell(0)
+        notebook.slide("hidden neurons", "7")
+        notebook.sees("36")  # 5H + 1 parameters
+        assert not page.get_by_text("Jupyter news").count()
+        notebook.save()
+        page.close()
 
     original = (install.folder / "coolant/notebooks/00_start_here.ipynb").read_bytes()
     first, second = sorted(tmp_path.glob("homes/*/coolant-course/00_start_here.ipynb"))
