@@ -4,8 +4,10 @@ Each deck is composed as a notebook, which Sphinx then renders as it does a chap
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,13 +19,18 @@ if TYPE_CHECKING:  # the quick tests run without Sphinx
 
 Cell = Any  # nbformat has no types
 
-DECK_LINK = re.compile(r"\[([^]]+)\]\(slides/([\w-]+)\.ipynb\)")
+DECK = re.compile(r"`slides/(?P<name>[\w-]+)\.html`")
+# A deck's chapters stand just before its name, as in "| 04, 05 | `slides/meeting-2.html` |".
+MEETING = re.compile(rf"(?P<chapters>\d\d(, \d\d)*)[ |(]+{DECK.pattern}")
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 BLOCK = re.compile(r"<details.*?</details>|```.*?```|\S.*?(?=\n\n|\Z)", re.DOTALL)
 HEADING = re.compile(r"#+ (.*)")
 EXERCISE = re.compile(r"(Optional e|E)xercise")
 DISPLAYED = re.compile(r"\$\$|\||- |\d+\. |<details|```")  # a formula, table, list, fold or code
 IN_BOLD = re.compile(r'\*\*"?\w[^*]*[.?]"?\*\*|^\*\*[^*]+\*\*$')  # a sentence, or a paragraph
+FOLDED = re.compile(r"</summary>.*?</details>", re.DOTALL)
+WORD = re.compile(r"\$\$.*?\$\$|\$.*?\$|\w\S*", re.DOTALL)  # a formula counts as one
+MOST_WORDS = 70  # on a slide, unless one paragraph, list or table has more
 RELATIVE_LINK = re.compile(r"\]\((?=[\w.-]+\.(md|ipynb)\b)")
 
 
@@ -38,17 +45,15 @@ class Slide:
 
 
 def meetings(plans: str) -> dict[str, list[str]]:
-    """Each deck's name and its chapters: the numbers in the text of the links to it."""
-    decks: dict[str, list[str]] = {}
-    for words, name in DECK_LINK.findall(plans):
-        decks.setdefault(name, []).extend(re.findall(r"\d\d", words))
-    return decks
+    """Each deck's name, and the numbers of its chapters."""
+    return {found["name"]: found["chapters"].split(", ") for found in MEETING.finditer(plans)}
 
 
 def slides_of(chapter: Path) -> list[Slide]:
     """The slides that a chapter's `slideshow` metadata asks for."""
     cells = nbformat.read(chapter, as_version=4).cells
-    name = title = cells[0].source.splitlines()[0].removeprefix("# ")
+    name = cells[0].source.splitlines()[0].removeprefix("# ")
+    title = name
     page = f"../notebooks/{chapter.stem}.html"
     slides = [Slide(title, "")]
     for index, cell in enumerate(cells):
@@ -68,7 +73,7 @@ def slides_of(chapter: Path) -> list[Slide]:
             if kind == "slide" or (kind == "fragment" and heading):
                 slides.append(Slide(title, _link(page, name)))
             if kind in ("slide", "fragment"):
-                _add_text(slides[-1], blocks, whole=is_plain)
+                _add_text(slides, blocks, whole=is_plain)
             elif kind == "notes" and not heading:
                 slides[-1].notes += blocks
     return [slide for slide in slides if slide.steps]
@@ -98,17 +103,49 @@ def _sections(source: str) -> list[tuple[str, list[str]]]:
     return sections
 
 
-def _add_text(slide: Slide, blocks: list[str], whole: bool) -> None:
-    """Show what can be taken in from the back of a room. The other words go to the notes."""
+def _add_text(slides: list[Slide], blocks: list[str], whole: bool) -> None:
+    """Show what can be taken in from the back of a room, and go on to a new slide when full.
+
+    The other words go to the notes.
+    """
+    step: list[str] = []
+
+    def end_step() -> None:
+        if step:
+            slides[-1].steps.append("\n\n".join(step))
+            step.clear()
+
+    for shown, notes in _passages(blocks, whole):
+        texts = [each for each in slides[-1].steps if isinstance(each, str)]
+        words = _count_words([*texts, *step])
+        is_answer = shown and shown[0].startswith("<details")  # it stays with its question
+        if shown and words and words + _count_words(shown) > MOST_WORDS and not is_answer:
+            end_step()
+            slides.append(Slide(slides[-1].title, slides[-1].link))
+        step += shown
+        slides[-1].notes += notes
+    end_step()
+
+
+def _passages(blocks: list[str], whole: bool) -> Iterator[tuple[list[str], list[str]]]:
+    """Blocks that belong on one slide, such as a formula and its lead-in: (shown, notes)."""
     shown = []
-    for block, following in zip(blocks, [*blocks[1:], ""], strict=False):
+    notes = []
+    for block, following in pairwise([*blocks, ""]):
         leads_in = following.startswith(("$$", "**Predict first")) or block.endswith(":")
         if whole or leads_in or _stands_out(block):
             shown.append(block)
         else:
-            slide.notes.append(block)
-    if shown:
-        slide.steps.append("\n\n".join(shown))
+            notes.append(block)
+        is_caption = block.startswith("**") and DISPLAYED.match(following)
+        if not (following and (leads_in or is_caption)):
+            yield shown, notes
+            shown = []
+            notes = []
+
+
+def _count_words(blocks: list[str]) -> int:
+    return len(WORD.findall(FOLDED.sub("", "\n".join(blocks))))
 
 
 def _stands_out(block: str) -> bool:
@@ -146,6 +183,12 @@ def _write_decks(app: "Sphinx") -> None:
         nbformat.write(deck(title, slides), source / "slides" / f"{name}.ipynb")
 
 
+def _link_decks(app: "Sphinx", page: str, source: list[str]) -> None:
+    """The decks exist only on the site, so only there does a deck's name become a link."""
+    if page == "teaching":
+        source[0] = DECK.sub(r"[\g<0>](slides/\g<name>.ipynb)", source[0])
+
+
 def _choose_template(app: "Sphinx", page: str, *_: object) -> str | None:
     return "slides.html" if page.startswith("slides/") else None
 
@@ -153,4 +196,5 @@ def _choose_template(app: "Sphinx", page: str, *_: object) -> str | None:
 def setup(app: "Sphinx") -> None:
     """What Sphinx calls."""
     app.connect("builder-inited", _write_decks)
+    app.connect("source-read", _link_decks)
     app.connect("html-page-context", _choose_template)

@@ -45,6 +45,16 @@ def test_a_slide_keeps_what_stands_out_and_the_rest_becomes_notes(tmp_path):
     ]
 
 
+def test_a_full_slide_goes_on_to_another_and_parts_no_formula_from_its_lead_in(tmp_path):
+    words = "word " * 40
+    first = f"- {words}item"
+    second = f"{words}is\n\n$$x$$\n\n<details><summary>Answer</summary>\n\n{words}\n\n</details>"
+    metadata = {"slideshow": {"slide_type": "slide"}}
+    cell = new_markdown_cell(f"# 99 Title\n\n{first}\n\n{second}", metadata=metadata)
+    nbformat.write(new_notebook(cells=[cell]), tmp_path / "99.ipynb")
+    assert [slide.steps for slide in slides_of(tmp_path / "99.ipynb")] == [[first], [second]]
+
+
 @pytest.mark.deployment
 def test_no_deck_is_searched_or_holds_an_open_answer(site):
     text = (site / "searchindex.js").read_text(encoding="utf-8")
@@ -55,6 +65,7 @@ def test_no_deck_is_searched_or_holds_an_open_answer(site):
         deck = (site / f"slides/{name}.html").read_text(encoding="utf-8")
         assert "<img" in deck
         assert not re.search("<details[^>]* open", deck)
+        assert f'href="slides/{name}.html"' in (site / "teaching.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.deployment
