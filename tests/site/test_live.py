@@ -157,6 +157,8 @@ def test_an_exercise_is_diagnosed_stopped_passed_kept_and_taken_home(tab, host, 
     slow_turns = ENDLESS.replace("pass", "print(np.ones(10**5).sum())")
     sooner = "from coolant.exercises import endless\nendless.MOST_SECONDS = 0.2\n"
     assert len(check(tab, sooner + slow_turns, "seconds")) < 9000
+    tab.driver.execute_script("localStorage['coolant/1/passed/scale'] = 'scale = max'")
+    check(tab, "scale = max", "passed an earlier check, but not this one")
     check(tab, RIGHT, "Passed.")
 
     write(tab, "import itertools\nsum(itertools.count())\n")  # no line of Python to stop at
@@ -185,6 +187,14 @@ def test_full_storage_is_reported_and_the_work_can_still_be_downloaded(tab, host
     tab.sees(f"{SCALE} .cm-content").send_keys("# mine")
     tab.sees(SCALE, "not keeping your work")
     assert "# mine" in download(tab, downloads).read_text("utf-8")
+
+
+def test_an_edited_cell_is_taken_home(tab, host, downloads, tmp_path):
+    tab.driver.get(host.chapter("00"))
+    tab.click("button", "Edit")
+    tab.sees(".cm-content").send_keys("# my own line", Keys.ENTER)
+    take_home(tab, downloads, tmp_path)
+    assert "# my own line" in (tmp_path / "00_start_here.ipynb").read_text("utf-8")
 
 
 def test_firefox_keeps_the_first_releases_work_and_runs_a_widget_and_a_check(host, tmp_path):

@@ -19,6 +19,10 @@ from .host import ROOT, WRITE
 pytestmark = pytest.mark.deployment
 WIDTH = 390
 AXE = ROOT / "docs/site/node_modules/axe-core/axe.min.js"
+RUN_AXE = "async ([part, options]) => (await axe.run(part, options)).violations"
+CHECKED_IN_FULL = ("index", "reference", "install", "04_one_neuron_by_hand")
+RESULTS = ".cell_output, .live-widget, .live-result"
+MANY_EPOCHS = re.compile(r'(epochs=|"epochs": )[\d_]{4,}')
 UNREADABLE = """() => {
   document.querySelectorAll('details').forEach(fold => fold.open = true);
   const faults = [];
@@ -62,19 +66,38 @@ def phone(browser):
     page.close()
 
 
-def axe_faults(page):
-    """Every rule in the light theme. The dark one changes only colours."""
+def axe_faults(page, in_full):
+    """Every rule in the light theme. The dark one changes only colours.
+
+    All pages share their frame and the colours of prose and code, so a few check those `in_full`.
+    """
     page.add_script_tag(path=AXE)
+    contrast = {"runOnly": ["color-contrast"]}
+    if in_full:
+        runs = [("light", "html", {}), ("dark", "html", contrast)]
+    else:
+        runs = [("light", "article", {"rules": {"color-contrast": {"enabled": False}}})]
+        if page.locator(RESULTS).count():
+            results = {"include": RESULTS, "exclude": "svg"}  # axe cannot judge text in a picture
+            runs += [("light", results, contrast), ("dark", results, contrast)]
     faults = []
-    for theme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
+    for theme, part, rules in runs:
         page.evaluate("theme => document.body.dataset.theme = theme", theme)
         page.wait_for_function("document.getAnimations().length === 0")
-        options = {"resultTypes": ["violations"], **rules}
-        for rule in page.evaluate("options => axe.run(options)", options)["violations"]:
+        for rule in page.evaluate(RUN_AXE, [part, {"resultTypes": ["violations"], **rules}]):
             faults += [
                 f"{theme}, {rule['id']}: {node['html'][:120]!r}" for node in rule["nodes"][:3]
             ]
     return faults
+
+
+def shorten_training(page, notebook):
+    """Edit the cells as a learner could. test_live_cells.py runs them at their full length."""
+    for cell in code_cells(notebook):
+        shorter = MANY_EPOCHS.sub(r"\g<1>200", cell["source"])
+        if cell["runs"] and shorter != cell["source"]:
+            key = f"coolant/1/cell/{cell['id']}"
+            page.evaluate("([key, code]) => localStorage.setItem(key, code)", [key, shorter])
 
 
 def press_main_button(cell):
@@ -113,6 +136,10 @@ def edit_a_cell(page, cell):
     page.keyboard.insert_text("print('epochs:', len(losses) - 1)")
     page.keyboard.press("Shift+Enter")
     expect(cell.locator(".live-output")).to_contain_text("epochs: 350")
+    page.keyboard.insert_text("\n\n\n1 / 0")
+    page.keyboard.press("Shift+Enter")
+    last_line = cell.locator(".cm-line").count()
+    expect(cell.locator(".live-output")).to_contain_text(f"Line {last_line}: ZeroDivisionError")
 
 
 def test_no_link_is_broken_and_every_public_name_is_described(site):
@@ -142,6 +169,7 @@ def test_a_page_works_fits_a_phone_and_passes_axe(host, phone, source):
     expect(phone.locator(".math:not(:has(mjx-container))")).to_have_count(0)
     expect(phone.locator("mjx-merror")).to_have_count(0)
     faults += phone.evaluate(UNREADABLE)
+    shorten_training(phone, source)
     use_live_cells(phone, source)
     for index in stored_seals(source) if source.suffix == ".ipynb" else []:
         press_main_button(phone.locator(f"#cell-{index}"))
@@ -149,7 +177,7 @@ def test_a_page_works_fits_a_phone_and_passes_axe(host, phone, source):
         expect(stored).to_contain_text("Stored results.")
         assert not re.search(r"(?i)your (network|model|score)", stored.inner_text())
     faults += phone.locator(".coolant-error").all_inner_texts()
-    faults += phone.evaluate(UNREADABLE) + axe_faults(phone)
+    faults += phone.evaluate(UNREADABLE) + axe_faults(phone, source.stem in CHECKED_IN_FULL)
     if faults:
         pytest.fail("\n".join(dict.fromkeys(faults)), pytrace=False)
     assert phone.evaluate("document.documentElement.scrollWidth") <= WIDTH

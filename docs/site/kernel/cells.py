@@ -44,6 +44,7 @@ def code_cells(notebook: Path) -> list[dict[str, Any]]:
                 "widget": None if widget == "seal" and not can_run else widget,
                 "helper": helper,
                 "runs": can_run and not (exercise or widget or helper),
+                "shows": stored != "[]",
                 "uses": [cell["exercise"] for cell in found if cell["exercise"] in made],
                 "folded": None if exercise else _fold_title(source, helper),
             }

@@ -36,7 +36,8 @@ async function runBelow(cell: Cell, python: Python, code: string, passed: boolea
   if (symptom) attempts.set(symptom, { [name]: code });
   for (const next of below) {
     if (next.exercise) break;
-    if (next === symptom || (passed && next.uses.includes(name))) await runs.get(next)?.(python);
+    const showsAnswer = passed && next.shows && next.uses.includes(name);
+    if (next === symptom || showsAnswer) await runs.get(next)?.(python);
   }
 }
 

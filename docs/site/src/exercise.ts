@@ -4,6 +4,8 @@ import { Editor } from "./editor";
 import type { Python } from "./python";
 import * as store from "./store";
 
+const PASSED_BEFORE = "This code passed an earlier check, but not this one.";
+
 export function addExercise(
   cell: HTMLElement,
   name: string,
@@ -35,8 +37,11 @@ export function addExercise(
         element("pre", { className: "live-printed", textContent: reply.printed, tabIndex: 0 }),
         element("div", { innerHTML: reply.html }),
       );
-      if (reply.status !== "stopped") await afterCheck(python, code, passed);
-      return standing();
+      if (reply.status !== "stopped") {
+        bar.say("Running the cells below…");
+        await afterCheck(python, code, passed);
+      }
+      return !passed && code === passedCode() ? PASSED_BEFORE : standing();
     });
 
   const editor = new Editor("answer", name, blank, check);

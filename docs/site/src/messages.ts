@@ -18,6 +18,8 @@ export interface Cell {
   helper: boolean;
   /** Whether it is an ordinary cell that the page can run. */
   runs: boolean;
+  /** Whether it prints or shows anything. */
+  shows: boolean;
   /** The exercises whose answers it needs. */
   uses: string[];
   /** The title of the fold that hides its code. */
