@@ -20,7 +20,7 @@ from coolant.files import NOTEBOOKS, describe
 
 DEFAULT = "coolant-course"
 IF_IT_FAILS = (
-    "Your own code is as you wrote it. If a cell of yours raises an error, Run All goes on to the "
+    "The code that you had written is unchanged. If it raises an error, Run All goes on to the "
     "next cell. If an import fails or a name is not defined, look in your old file for the cell "
     "that made that name, and compare it with this chapter."
 )
