@@ -72,12 +72,15 @@ def _plain_powers(axis: "Axis") -> None:
 def _ink_for_both_themes(fig: "Figure") -> None:
     """The ground is clear, so turn black to a grey that shows on a dark page too."""
     from matplotlib.colors import to_rgba_array
+    from matplotlib.text import Annotation
 
     for axes in fig.axes:  # also for the ticks that are made only while drawing
         axes.tick_params(which="both", color=INK_ON_EITHER)
     artists = set(fig.findobj())
     for axes in fig.axes:
-        artists.update(getattr(text, "arrow_patch", None) for text in axes.texts)
+        for text in axes.texts:  # findobj misses the arrows of annotations
+            if isinstance(text, Annotation) and text.arrow_patch:
+                artists.add(text.arrow_patch)
         if axes.images:  # what is drawn on an image has the same ground in both themes
             artists -= {*axes.texts, *axes.lines}
     for artist in artists:
