@@ -33,7 +33,7 @@ c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{ports[2]}"
 NBGRADER = ["formgrader", "validate_assignment", "assignment_list", "course_list"]
 UNUSED = ["nbgitpuller", "notebook", "jupyter_lsp", "jupyterlab_jupytext"]
 UNUSED += [f"nbgrader.server_extensions.{name}" for name in NBGRADER]
-ARGUMENTS = ["--allow-root", "--LabApp.extension_manager=readonly"]
+ARGUMENTS = ["--ServerApp.allow_root=True", "--LabApp.extension_manager=readonly"]
 ARGUMENTS += [f"--ServerApp.jpserver_extensions={name}=False" for name in UNUSED]
 
 
