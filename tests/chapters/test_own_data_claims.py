@@ -14,7 +14,7 @@ def test_the_date_and_the_missing_indicator_each_remove_a_bias():
     log = coolant.read_table(coolant.NOON_REPORTS.with_name("charter-log.csv"), missing=[-999])
 
     def errors(table, inputs):
-        data = coolant.split(table, inputs, "Fuel", time="Date", group="Ship", seed=1)
+        data = coolant.split(table, inputs, "Fuel", time="Date", group="Ship", seed=1, warn=False)
         predicted = coolant.fit(data, progress=None).predict(data.validation.x)
         return predicted - log["Fuel"][data.validation.index]
 

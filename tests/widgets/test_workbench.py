@@ -152,13 +152,24 @@ def test_fit_stands_beside_the_best_run_and_the_baselines(bench):
         assert run_script(bench).validation_report() == bench.model.validation_report()
 
 
-def test_a_mistyped_row_is_shown_with_its_cells(bench):
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_a_mistyped_row_and_a_left_out_one_can_be_found_in_the_file(bench, name):
     rows = pumps(200).assign(note="")
-    mistyped = coolant.split(rows, ["load"], "heat").validation.index[0]
+    rows.loc[10, "heat"] = np.nan
+    mistyped = coolant.split(rows, ["load"], "heat", warn=False).validation.index[0]
     rows.loc[mistyped, ["heat", "note"]] = [300.5, "night shift"]
-    load(bench, rows)
+    if name == "a.csv":
+        Path(name).write_text("Pump log\n\n" + rows.to_csv(index=False))
+    else:
+        rows.to_excel(name, index=False, startrow=2)
+    first_line = 4
+    bench.reader.choose(name)
+    bench.chooser.use.value = ALIKE
+    assert f"missing heat 1 {first_line + 10} " in Page(bench.chooser.outcome.value).text
     bench.training.open_lab()
-    assert "<td>300.5</td><td>night shift</td>" in bench.training.result.value
+    load, seal = rows.loc[mistyped, ["load", "seal"]]
+    shown = f"{mistyped} {first_line + mistyped} {load} {seal} 300.5 night shift"
+    assert shown in Page(bench.training.result.value).text
 
 
 def test_a_model_is_scored_once_however_often_its_card_is_shown(bench, monkeypatch):

@@ -10,12 +10,11 @@ from coolant.tables.columns import kind_of
 from coolant.tables.data import Data
 from coolant.tables.spelling import AmbiguousError
 from coolant.tables.splitting import MAX_LEVELS, split
-from coolant.tables.summary import left_out_summary
 from coolant.views.card import data_summary, first_few
 from coolant.views.markup import table
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import caption, columns, notice
-from coolant.widgets.workbench.listings import listing
+from coolant.widgets.workbench.listings import file_lines, listing
 from coolant.widgets.workbench.questions import Questions
 
 USES = {
@@ -37,6 +36,7 @@ ABOUT_INPUTS = (
 )
 COPY_CORRELATION = 0.9999  # above this, a column is most likely the target in another unit
 REASONS_IN_VIEW = 20
+LINES_IN_VIEW = 5
 
 
 class ColumnChooser(VBox):
@@ -113,7 +113,7 @@ class ColumnChooser(VBox):
             footnote = self._propose_inputs(self._table)
             self._check_choices()
             self.data = split(self._table, **self.arguments, warn=False)
-            self.outcome.value = _describe_split(self.data)
+            self.outcome.value = _describe_split(self.data, self._table)
         except AmbiguousError as error:
             question = error
         except ValueError as error:
@@ -180,11 +180,15 @@ class ColumnChooser(VBox):
         return bool(abs(pair.corr().iloc[0, 1]) > COPY_CORRELATION)
 
 
-def _describe_split(data: Data) -> str:
+def _describe_split(data: Data, rows: pd.DataFrame) -> str:
     page = notice("\n".join(data_summary(data)), "good")
     for note in data.notes:
         page += notice(note, "warning")
     if data.omitted:
-        header = ["left out because", "rows", "which (the first row of values is 0)"]
-        page += listing(table(header, left_out_summary(data).to_numpy()))
+        reasons = []
+        for reason, labels in data.left_out.groupby("reason", sort=False)["row"]:
+            lines = [str(line) for line in file_lines(rows.loc[labels])]
+            reasons.append([reason, f"{len(lines):,}", first_few(lines, LINES_IN_VIEW)])
+        header = ["left out because", "rows", "lines in the file"]
+        page += listing(table(header, reasons))
     return page

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from coolant.core.formatting import number
+from coolant.tables.file_cells import lines_in_file
 from coolant.views.markup import table
 
 COLUMNS_IN_VIEW = 12
@@ -19,6 +20,13 @@ def list_rows(rows: pd.DataFrame) -> str:
     cells = rows.iloc[:, :COLUMNS_IN_VIEW].map(_as_text)
     lines = table(["row", *cells.columns], cells.itertuples())
     return listing(f'<div class="coolant-predictions">{lines}</div>')
+
+
+def file_lines(rows: pd.DataFrame) -> pd.Index:
+    """The line of the file, or the row of the sheet, that each of these rows was read from."""
+    lines = lines_in_file(rows.iloc[:, 0], rows.attrs)
+    assert lines is not None  # the workbench never changes a table that it has read
+    return lines
 
 
 def _as_text(cell: object) -> str:

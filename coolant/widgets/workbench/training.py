@@ -16,7 +16,7 @@ from coolant.widgets.base import Panel
 from coolant.widgets.controls import notice, row
 from coolant.widgets.lab import Lab, lab
 from coolant.widgets.runner import Job, advancing
-from coolant.widgets.workbench.listings import list_rows
+from coolant.widgets.workbench.listings import file_lines, list_rows
 
 FIT = "fit"
 BEST_RUN = "your best run"
@@ -113,8 +113,9 @@ class TrainTab(VBox):
         recipe = self.models[name].recipe.removeprefix("coolant.fit: ")
         page = notice("\n".join([f"{name}: {verdict(report)}", recipe, *report.notes]))
         if report.worst_rows:
-            labels = [each.label for each in report.worst_rows]
-            page += list_rows(self._table.loc[labels])
+            rows = self._table.loc[[each.label for each in report.worst_rows]]
+            rows.insert(0, "line in the file", file_lines(rows), allow_duplicates=True)
+            page += list_rows(rows)
         return page
 
 
