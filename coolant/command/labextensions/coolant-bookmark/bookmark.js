@@ -45,7 +45,7 @@
     if (index < 1) return; // no place is known, or it is the title
     notebook.widgets[index].addClass("coolant-bookmark");
     notebook.activeCellIndex = index;
-    notebook.setFragment(`#cell-id=${cellId}`);
+    notebook.scrollToItem(index, "start");
   }
 
   function onScreen(element) {
