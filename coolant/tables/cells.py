@@ -26,7 +26,11 @@ class Cells:
     @classmethod
     def of(cls, column: pd.Series | np.ndarray) -> Self:
         """The cells of a column of any type."""
-        places, distinct = pd.factorize(column)
+        try:
+            places, distinct = pd.factorize(column)
+        except TypeError as error:
+            name = getattr(column, "name", None)
+            raise ValueError(f"Column {name!r} must have one value to a cell ({error}).") from None
         cells = np.asarray(distinct, object).tolist()
         return cls([c.strip() if isinstance(c, str) else as_written(c) for c in cells], places)
 

@@ -125,7 +125,9 @@ def _like_sums(columns: Columns, sizes: Array) -> list[int]:
     labels = columns[0]
     largest_rows = Counter(np.fmax(sizes, 0).argmax(axis=0).tolist())
     for largest, _ in largest_rows.most_common(3):
-        lines = np.flatnonzero(labels.isin(labels[[largest]])).tolist()
+        label = labels[[largest]]
+        alike = labels.isna() if label.isna()[0] else labels.isin(label)
+        lines = np.flatnonzero(alike).tolist()
         is_apart = lines[0] > 0 and _stands_apart(columns, lines[0], [])
         if not is_apart:
             lines = [largest]
@@ -180,7 +182,7 @@ def _stands_apart(columns: Columns, line: int, totals: Sequence[int]) -> bool:
     rows = np.arange(max(line - NEARBY, 0), line)
     for column in columns:
         cell = column[line]
-        if not (isinstance(cell, str) or pd.isna(cell)):
+        if not (isinstance(cell, str) or pd.isna(cell) is True):  # of a list it gives an array
             continue
         above = column[np.setdiff1d(rows, totals[-NEARBY:], assume_unique=True)]
         if isinstance(cell, str):

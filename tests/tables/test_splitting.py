@@ -91,6 +91,13 @@ def test_true_and_false_are_one_column_however_they_are_spelt():
     assert len(found) == 1
 
 
+def test_nullable_columns_split_like_plain_ones():
+    table = random_table(5)
+    table.loc[table["y"].abs().idxmax(), "a"] = np.nan  # where a total would have its label
+    nullable = table.convert_dtypes()
+    assert len({split(t, ["a", "ship"], "y").fingerprint for t in (table, nullable)}) == 1
+
+
 TABLE = random_table(3)
 
 
@@ -117,6 +124,7 @@ TABLE = random_table(3)
         (TABLE, {"seed": -1}, "seed"),
         (TABLE.assign(y=2.5), {}, "'y' is constant"),
         (TABLE.assign(a=TABLE["a"].mask(TABLE.index == 7, np.inf)), {}, "'a', row 7.*infinite"),
+        (TABLE.assign(a=[[1, 2]] * 60), {}, "'a' must have one value to a cell"),
         ("log.csv", {}, "read_table"),
     ],
 )
