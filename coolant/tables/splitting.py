@@ -50,7 +50,7 @@ def split(
     An input may hold numbers, true and false, categories or dates. Rows are dealt at random,
     unless `time` names a column (the earliest rows train and the latest test) or `group` does
     (each group stays in one set). With both, the held-out rows are later rows of other groups,
-    and over half of the rows then fit no set.
+    and often over half of the rows then fit no set.
 
     A gap in an input is imputed from the training set; `gaps="drop"` leaves such rows out. A row
     with no target, time or group is always left out. `left_out` lists these rows, and a warning
