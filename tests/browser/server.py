@@ -16,6 +16,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import nbformat
 
 from coolant.command.launch import KERNELS
+from coolant.files import PACKAGE
 
 SETTINGS = {
     "apputils-extension/themes": {"adaptive-theme": True},  # the browser chooses light or dark
@@ -97,6 +98,7 @@ def jupyter_server(python=sys.executable, app="lab", home=None):
             "--ServerApp.jpserver_extensions=jupyter_lsp=False",
         ]
         environment = os.environ | private_environment(home) | {"JUPYTER_TOKEN": server.token}
+        environment["JUPYTER_CONFIG_PATH"] = str(PACKAGE / "command")  # as `coolant` sets it
         with (home / "log").open("wb") as log:
             process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
