@@ -43,7 +43,7 @@ def sealed_notice(looks: int, more: str = "") -> str:
 def look_notice(look: int) -> str:
     """What the number of this look means for the scores."""
     if look == 1:
-        return notice("Look 1. No earlier look at these rows can have guided you.", "good")
+        return notice("Look 1. No earlier look at these rows is on record.", "good")
     return notice(
         f"Look {look} at these rows. If an earlier look guided a choice, they are now a second "
         "validation set, and these scores may be optimistic.",
