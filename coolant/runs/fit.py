@@ -57,14 +57,14 @@ WIDE_TABLE = 600  # columns, with which a step is so slow that there are half as
 BATCHES = 50  # in an epoch, if that gives a size within `BATCH_SIZES`
 BATCH_SIZES = (64, 256)
 
-# Noise is the lowest validation RMSE so far. Much of it leaves little to gain from long training,
-# and little of it leaves little for weight decay to guard against.
+# The noise is estimated by the lowest validation RMSE so far. A noisy table gains little from
+# long training, and a quiet one needs little weight decay.
 NOISY = 0.4  # above this, the steps fall with the square of the noise
 LEAST_EFFORT = 0.15  # down to this share of them
 QUIET = 0.25  # below this, the weight decay falls with the noise to the power 1.5
 LEAST_DECAY = 0.05**1.5  # down to this share of it
 
-FEWEST_TO_COMPARE = 5  # validation rows: chance alone wins all of 4 rows once in 16 tries
+FEWEST_TO_COMPARE = 5  # validation rows: with 4, chance alone wins on every row once in 16
 LARGEST_SCALE = 1.5  # the standard deviation that the most important input is given
 SMALLEST_IMPORTANCE = 0.03  # as a share of the largest, so that a dismissed input can come back
 SAMPLE = 5000  # training rows: enough to measure an error
