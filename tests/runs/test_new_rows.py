@@ -186,7 +186,7 @@ def test_rows_with_gaps_are_known_although_the_new_table_has_other_medians(tmp_p
 def test_by_time_and_group_no_trained_group_or_period_is_held_out():
     table = TABLE.assign(day=TABLE.index, ship=TABLE.index % 5 + TABLE.index // 100 * 5)
     run = coolant.experiment(coolant.split(table[:420], INPUTS, TARGET, time="day"), epochs=1)
-    both = coolant.split(table[100:], INPUTS, TARGET, time="day", group="ship")
+    both = coolant.split(table[100:], INPUTS, TARGET, time="day", group="ship", warn=False)
     data = run.resume(1, both, new_rows=True).data
     assert data.train.time.max() < data.validation.time.min()
     assert not set(data.train.group) & {*data.validation.group, *data.test.group}
