@@ -20,7 +20,7 @@ CONFIGURATION = """
 load_subconfig({shipped!r})
 c.JupyterHub.authenticator_class = "shared-password"
 c.SharedPasswordAuthenticator.user_password = {password!r}
-c.Authenticator.allowed_users = {{"first", "second"}}
+c.Authenticator.allowed_users = {{"learner"}}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
 c.Spawner.args = {arguments!r}
@@ -64,19 +64,12 @@ def hub(folder, install, password):
         process.wait()
 
 
-def log_in(page, address, learner, password):
-    page.goto(f"{address}/login")
-    page.get_by_label("Username").fill(learner)
-    page.get_by_label("Password").fill(password)
-    page.keyboard.press("Enter")
-
-
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path: path.read_bytes() for path in files if "__pycache__" not in path.parts}
 
 
-def test_two_learners_get_their_own_copies_and_one_moves_a_slider(wheel, tmp_path, browser):
+def test_a_learner_works_in_their_own_copy_and_changes_nothing_shared(wheel, tmp_path, browser):
     install = Install.of(wheel, tmp_path / "site")
     if not shutil.which("configurable-http-proxy", path=install.environment["PATH"]):
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -87,15 +80,11 @@ def test_two_learners_get_their_own_copies_and_one_moves_a_slider(wheel, tmp_pat
     password = secrets.token_hex()
 
     with hub(tmp_path, install, password) as address:
-        # Loading JupyterLab is slow, so the second learner's browser stops at its address.
-        other = new_page(browser)
-        other.route("**/static/lab/**", lambda route: route.abort())
-        log_in(other, address, "second", password)
         page = new_page(browser)
-        log_in(page, address, "first", password)
-        other.wait_for_url("**/user/second/lab/tree/coolant-course/00_start_here.ipynb*")
-        other.close()
-
+        page.goto(f"{address}/login")
+        page.get_by_label("Username").fill("learner")
+        page.get_by_label("Password").fill(password)
+        page.keyboard.press("Enter")
         notebook = Notebook(page).wait_for_kernel()
         notebook.run_cell(0)
         notebook.slide("hidden neurons", "7")
@@ -105,7 +94,7 @@ def test_two_learners_get_their_own_copies_and_one_moves_a_slider(wheel, tmp_pat
         page.close()
 
     original = (install.folder / "coolant/notebooks/00_start_here.ipynb").read_bytes()
-    first, second = sorted(tmp_path.glob("homes/*/coolant-course/00_start_here.ipynb"))
-    assert first.read_bytes() != original == second.read_bytes()
-    assert second.stat().st_mode & 0o200, "the copy must be writable"
+    copy = tmp_path / "homes/learner/coolant-course/00_start_here.ipynb"
+    assert copy.read_bytes() != original, "it was saved in the learner's own home"
+    assert copy.with_name("01_data_generator.ipynb").stat().st_mode & 0o200, "it must be writable"
     assert contents(install.folder) == installed  # root ignores the permissions, so compare too

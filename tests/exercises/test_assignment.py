@@ -47,6 +47,12 @@ def test_each_exercise_gets_an_answer_cell_and_a_mark_and_nothing_is_revealed(pa
             assert not re.search(r"(reveal|hint|listing|solution_source)\(|open=", cell.source)
 
 
+@pytest.mark.parametrize("chapter", catalogue.modules())
+def test_progress_lists_the_exercises_in_the_order_of_their_chapter(chapter):
+    (path,) = (path for path in NOTEBOOKS if path.name.startswith(chapter))
+    assert list(catalogue.names_in(chapter)) == checks_in(path)
+
+
 def test_a_class_keeps_its_given_methods_and_gets_a_solution_in_each_blank_one():
     chapter = nbformat.read(next(path for path in NOTEBOOKS if path.name.startswith("15")), 4)
     (cell,) = (it for it in as_assignment(chapter).cells if "class Logged" in it.source)
