@@ -9,9 +9,11 @@ from importlib import import_module
 
 import pytest
 
+from coolant.cells import checks_in
 from coolant.exercises import catalogue
 from coolant.exercises.declare import Right
 from coolant.exercises.judge import judge
+from docs.site.kernel.cells import needed, statements
 from tests import ROOT
 from tests.exercises.mutants import survivors
 
@@ -121,6 +123,20 @@ def test_stubs_are_untouched_and_solutions_run_in_their_place(chapter):
             assert verdict.status == "passed", verdict
             stubs.append(exercise.name)
     assert stubs == names
+
+
+@every_notebook
+def test_only_the_cell_after_a_broken_program_may_fail_and_no_later_cell_needs_it(chapter):
+    """It runs the learner's half-fixed code. Its tag lets Run All go on after an error."""
+    cells = json.loads(NOTEBOOKS[chapter].read_bytes())["cells"]
+    cells = [cell for cell in cells if cell["cell_type"] == "code"]
+    sources = ["".join(cell["source"]) for cell in cells]
+    for index in range(1, len(cells)):
+        shows_symptom = any(catalogue.find(it.name).bug for it in checks_in(sources[index - 1]))
+        assert ("raises-exception" in cells[index]["metadata"].get("tags", [])) == shows_symptom
+        if shows_symptom:
+            below = list(statements("\n".join(sources[index + 1 :]), "below"))
+            assert not needed(list(statements(sources[index], "symptom")), below)
 
 
 @pytest.mark.parametrize("chapter", [key for key in MODULES if key.isdigit()], ids="ch{}".format)
