@@ -1,4 +1,4 @@
-"""Start JupyterLab at a chapter, on the learner's own computer or on a hub."""
+"""Start JupyterLab at a chapter, with Coolant's additions."""
 
 import os
 import sys
@@ -17,6 +17,8 @@ KERNELS = (
 
 def join_values(words: list[str]) -> list[str]:
     """Turn `--browser firefox` into `--browser=firefox`, so that no value is taken for a folder."""
+    if all("=" in word for word in words if word.startswith("-")):
+        return words  # no option waits for a value, and JupyterLab is slow to import
     from jupyter_server import serverapp
     from jupyterlab.labapp import LabApp
 
@@ -40,28 +42,15 @@ def lab(chapter: Path, options: list[str]) -> None:
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
         print("You are the root user, so the notebooks will run as root too.", flush=True)
         options = ["--allow-root", *options]
-    _set_environment()
+    set_environment()
     os.chdir(chapter.parent)
     root = f"--ServerApp.root_dir={chapter.parent}"
     first_page = f"--LabApp.default_url=/lab/tree/{chapter.name}"
     LabApp.launch_instance([root, first_page, KERNELS, *OFFLINE, *options])
 
 
-def hub_root() -> Path:
-    """The folder that a hub serves to this learner: `Spawner.notebook_dir`, or else their home."""
-    return Path(os.environ.get("JUPYTERHUB_ROOT_DIR") or Path.home()).expanduser().resolve()
-
-
-def for_hub(chapter: Path, options: list[str]) -> None:
-    """Become the learner's server on a JupyterHub, with the chapter open."""
-    _set_environment()
-    first_page = f"/lab/tree/{chapter.relative_to(hub_root()).as_posix()}"
-    os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", first_page)
-    os.environ.setdefault("JUPYTERHUB_ROOT_DIR", str(hub_root()))
-    os.execvp("jupyterhub-singleuser", ["jupyterhub-singleuser", KERNELS, *options])
-
-
-def _set_environment() -> None:
+def set_environment() -> None:
+    """Set the variables that a server reads as it starts."""
     # JupyterLab's terminal should find `coolant` even if its environment was never activated.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     # Beside this file, labconfig/ stops the offer of news, and labextensions/ has the bookmark.

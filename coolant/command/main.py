@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 from pathlib import Path
 
-from coolant.command import course_folder, launch
+from coolant.command import course_folder, hub, launch
 from coolant.command.project import commands as project
 from coolant.files import describe
 from coolant.version import __version__
@@ -156,8 +156,5 @@ def _assignment(args: Arguments) -> None:
 
 def _hub(args: Arguments) -> None:
     """For JupyterHub's Spawner.cmd: copy the course and start the learner's server."""
-    folder = Path.home().resolve() / course_folder.DEFAULT
-    if not folder.is_relative_to(launch.hub_root()):
-        folder = launch.hub_root() / course_folder.DEFAULT
-    main(["init", str(folder)])  # if that fails, they still need a server to fix it in
-    launch.for_hub(course_folder.stopped_in(folder), args.for_jupyter)
+    main(["init", str(hub.course())])  # if that fails, they still need a server to fix it in
+    hub.become_server(args.for_jupyter)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import coolant
-from coolant.command import course_folder, launch, notebook_file, self_check
+from coolant.command import course_folder, hub, launch, notebook_file, self_check
 from coolant.command.main import main
 from coolant.progress import save_pass
 from tests import ROOT
@@ -87,8 +87,11 @@ def test_on_a_hub_the_course_is_in_the_folder_that_is_served(
     monkeypatch.setattr(os, "environ", {"JUPYTERHUB_ROOT_DIR": str(tmp_path / served)})
     monkeypatch.setattr(os, "execvp", lambda *_: None)
     assert main(["hub"]) == 0
-    assert os.environ["JUPYTERHUB_DEFAULT_URL"] == f"/lab/tree/{first_page}/{FIRST}"
-    assert (tmp_path / served / first_page / FIRST).is_file()
+    assert os.environ["JUPYTERHUB_DEFAULT_URL"] == hub.FIRST_PAGE
+    assert hub.chapter_address() == f"/lab/tree/{first_page}/{FIRST}"
+    with (tmp_path / served / first_page / SECOND).open("ab") as file:
+        file.write(b" ")  # saved while the server runs
+    assert hub.chapter_address() == f"/lab/tree/{first_page}/{SECOND}"
 
 
 def test_restore_keeps_every_old_copy(folder):
