@@ -210,7 +210,7 @@ def _answers(data: Data) -> list[str]:
     for argument, meaning in ANSWERS.items():
         values = set()
         for each in data.encoding.inputs:
-            values.update(map(str, each.reading.get(argument, ())))
+            values.update(f"'{value}'" for value in each.reading.get(argument, ()))
         if values:
             sentences.append(f"Taken as {meaning}: {first_few(sorted(values), INPUTS_IN_VIEW)}.")
     return sentences

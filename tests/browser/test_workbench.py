@@ -34,7 +34,8 @@ def type_in(nb, label, words):
 
 def voyages(rows):
     draw = np.random.default_rng(2)
-    speed, hull = draw.uniform(8, 16, rows).round(1), draw.choice(["clean", "foul"], rows)
+    speed = draw.uniform(8, 16, rows).round(1)
+    hull = draw.choice(["clean", "foul"], rows)
     fuel = (speed**3 / 100 * (1 + 0.3 * (hull == "foul")) + draw.normal(size=rows)).round(2)
     return pd.DataFrame({"No": range(rows), "$x^$": speed, "hull": hull, "fuel": fuel})
 
@@ -74,7 +75,7 @@ def test_from_a_workbook_to_a_card_and_predictions(open_notebook):
     choose(nb, "model", "results/Voyages-model.npz")
     new = pd.DataFrame({"Hull": ["Foul ", "clean", "painted"], "$x^$": [10.5, 30, 12]})
     upload(nb, "Upload new rows", "plan.csv", new.to_csv(index=False).encode())
-    nb.sees("hull not seen in training")
+    nb.sees("hull not seen in training: 1")
     nb.click("Save the predictions")
     nb.sees("Saved results/plan-predictions.csv")
     nb.check_widgets()
@@ -84,14 +85,15 @@ def test_from_a_workbook_to_a_card_and_predictions(open_notebook):
 
 
 def test_an_upload_above_jupyters_message_limit_arrives_whole(open_notebook, tmp_path):
-    large = voyages(30_000).assign(note="x" * 400).to_csv(index=False).encode()
-    assert len(large) > 11_000_000
+    large = tmp_path / "large.csv"
+    voyages(3000).assign(note="x" * 4000).to_csv(large, index=False)
+    assert large.stat().st_size > 11_000_000
     nb = open_notebook(BENCH)
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(LIMIT + 1)
     control(nb, "Upload a file").set_input_files(tmp_path / "huge.csv")
     nb.sees("huge.csv is above the 100 MB of an upload")
     expect(control(nb, "Upload a file")).to_be_enabled()
-    upload(nb, "Upload a file", "large.csv", large)
-    nb.sees("30,000 rows and 5 columns from large.csv")
-    nb.sees("0 to 29999")
+    control(nb, "Upload a file").set_input_files(large)
+    nb.sees("3,000 rows and 5 columns from large.csv")
+    nb.sees("0 to 2999")

@@ -116,7 +116,7 @@ def test_the_card_says_which_values_the_user_declared_missing_or_zero():
     table.loc[[1, 2], "a"] = ["off", "nil"]
     data = coolant.split(table, ["a"], "y", missing=["off"], zero=["nil"])
     text = card_text(coolant.experiment(data, epochs=5))
-    assert "Taken as no reading: off. Taken as zero: nil." in text
+    assert "Taken as no reading: 'off'. Taken as zero: 'nil'." in text
 
 
 def test_the_error_of_a_named_row_shows_however_large_the_target_is():

@@ -292,6 +292,8 @@ def test_a_saved_model_predicts_without_its_file_and_the_export_keeps_every_cell
     new = pd.DataFrame({"load": [3.5, 4, np.nan], "seal": ["old", "worn", "new"]})
     assert [float(cells[7]) for cells in saved[1:]] == pytest.approx(model.predict(new))
     assert [cells[-1] for cells in saved[1:]] == ["", "seal not seen in training", "load missing"]
+    for words in ("caution: 2 of 3.", "seal not seen in training: 1", "load missing: 1"):
+        assert words in tab.result.value
     upload(tab.upload, "notes.txt", "no model")
     assert "not a Coolant checkpoint" in tab.about.value and tab.save_button.disabled
     assert [*Path("results").glob("*.npz")] == [Path("results/pumps.npz")]

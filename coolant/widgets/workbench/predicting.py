@@ -11,6 +11,7 @@ from coolant.runs.checkpoint import load
 from coolant.runs.model import Model
 from coolant.runs.predictions import export_predictions, predict_table, prediction_notes
 from coolant.tables.writing import write_new
+from coolant.views.card import first_few
 from coolant.widgets.base import Panel
 from coolant.widgets.controls import notice, row
 from coolant.widgets.workbench.listings import list_rows
@@ -20,6 +21,7 @@ from coolant.widgets.workbench.upload import Upload
 RESULTS = Path("results")
 TODAYS_MODEL = {"the one under 4 Keep": ""}  # in the menu, every other model has a path
 ROWS_IN_VIEW = 8
+CAUTIONS_IN_VIEW = 8
 
 
 class PredictTab(VBox):
@@ -103,10 +105,18 @@ def _about(model: Model | None) -> str:
 def _first_rows(model: Model, rows: pd.DataFrame) -> str:
     result = predict_table(model, rows)
     added = result.columns[len(rows.columns) :]
-    caution = result[added[-1]]
     page = list_rows(result.head(ROWS_IN_VIEW)[[*added, *rows.columns]])
-    count = (caution != "").sum()
-    words = f"Rows with a caution: {count:,} of {len(result):,}."
-    if count == 0:
-        return page + notice(words, "good")
-    return page + notice(f"{words} Their errors can be larger than the scores say.", "warning")
+    return page + _count_cautions(result[added[-1]])
+
+
+def _count_cautions(column: pd.Series) -> str:
+    cautions = column[column != ""]
+    if cautions.empty:
+        return notice("No row has a caution.", "good")
+    counts = cautions.str.split("; ").explode().value_counts()
+    kinds = [f"{kind}: {count:,}" for kind, count in counts.items()]
+    words = (
+        f"Rows with a caution: {len(cautions):,} of {len(column):,}. "
+        f"Their errors can be larger than the scores say.\n{first_few(kinds, CAUTIONS_IN_VIEW)}."
+    )
+    return notice(words, "warning")
