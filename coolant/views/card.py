@@ -208,7 +208,7 @@ def _answers(data: Data) -> list[str]:
     """Which values in the inputs the user declared to mean no reading, or zero."""
     sentences = []
     for argument, meaning in ANSWERS.items():
-        values = set()
+        values: set[str] = set()
         for each in data.encoding.inputs:
             values.update(f"'{value}'" for value in each.reading.get(argument, ()))
         if values:

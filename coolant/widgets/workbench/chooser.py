@@ -177,7 +177,7 @@ class ColumnChooser(VBox):
         pair = rows[[name, self.target.value]]
         if not all(dtype.kind in "iuf" for dtype in pair.dtypes):
             return False
-        return bool(abs(pair.corr().iloc[0, 1]) > COPY_CORRELATION)
+        return bool(abs(pair.corr().to_numpy()[0, 1]) > COPY_CORRELATION)
 
 
 def _describe_split(data: Data, rows: pd.DataFrame) -> str:
