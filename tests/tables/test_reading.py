@@ -184,6 +184,11 @@ def test_times_in_two_zones_keep_their_true_order():
     assert time == pd.Timestamp(2024, 10, 27, 2, 30, 0, 250_000, tz="UTC")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_thirteenth_month_does_not_swap_day_and_month():
+    assert read("t,x\n2024-13-01,1\n2024-02-01,2\n")["t"].tolist() == ["2024-13-01", "2024-02-01"]
+
+
 def test_an_ambiguous_date_names_its_column_and_the_argument():
     text = "when,x\n03/04/2024,1\n05/04/2024,2\n"
     with pytest.raises(ValueError, match=r"'when'.*03/04/2024.*dayfirst="):
