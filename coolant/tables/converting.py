@@ -32,10 +32,7 @@ from coolant.tables.spelling import (
 TELLING_CELLS = 2_000
 """This many cells are searched for one that settles the file's decimal mark."""
 LARGEST_EXACT_INTEGER = 2**53
-_ISO_DATE = re.compile(
-    r"\d{4}-(0\d|1[0-2])-\d\d"
-    r"([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[-+]\d\d:\d\d)?)?"  # the time of day, and its zone
-)
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?")
 
 
 @dataclass
