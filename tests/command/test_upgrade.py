@@ -126,9 +126,8 @@ def test_run_all_goes_on_past_an_import_that_no_longer_works(second_release):
     hand_out(second_release)
     notebook = read(chapter(second_release, "05"))
     notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    theirs = [
-        cell for cell in notebook.cells if "raises-exception" in cell.metadata.get("tags", [])
-    ]
+    ours = sources(chapter(NOTEBOOKS, "05"))
+    theirs = [cell for cell in notebook.cells if cell.source not in ours]
     notebook.cells = [notebook.cells[0], *theirs]  # nbval runs the course's own cells
     NotebookClient(notebook, resources={"metadata": {"path": second_release}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
