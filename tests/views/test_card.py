@@ -132,7 +132,7 @@ def test_few_groups_give_no_90_percent_interval_and_a_trend_is_reported():
     days = pd.date_range("2024-01-01", periods=400)
     table = plane(400).assign(day=days, ship=[*"ABCDEFGH"] * 50)
     table["y"] += 0.05 * np.arange(400)
-    data = coolant.split(table, ["a", "day"], "y", time="day", group="ship")
+    data = coolant.split(table, ["a", "day"], "y", time="day", group="ship", warn=False)
     model = coolant.fit(data, progress=None)
     text = card_text(model)
     assert model.why_no_interval in text and "The 90% interval" not in text
