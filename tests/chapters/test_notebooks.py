@@ -47,6 +47,10 @@ def test_every_cell_was_run_in_order_and_none_is_skipped(notebook):
         assert output.get("name") != "stderr", output.text
 
 
+def test_no_authors_bookmark_is_published(notebook):
+    assert "coolant_stopped_at" not in notebook.metadata, "Run python -m tests.refresh on it."
+
+
 def test_reads_without_a_kernel(path, notebook):
     assert "widgets" not in notebook.metadata
     assert not re.search(r"Box\(children=", printed(notebook))
