@@ -43,7 +43,8 @@ def _add_film(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: obj
 def _add_exercises(app: Sphinx, page: str, _: str, context: dict[str, Any], tree: object) -> None:
     if "body" in context:
         names = json.dumps(_exercises_by_page())
-        context["body"] += f'<script type="application/json" id="exercises">{names}</script>'
+        script = f'<script type="application/json" id="exercises-by-page">{names}</script>'
+        context["body"] += script
 
 
 @cache

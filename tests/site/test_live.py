@@ -153,9 +153,10 @@ def test_an_exercise_is_diagnosed_stopped_passed_kept_and_taken_home(tab, host, 
     tab.sees(f"{SCALE} .live-printed", "<b> 42")
     check(tab, "def scale(x, mu, sigma:\n", "SyntaxError")
     check(tab, RIGHT.replace("sigma\n", "math.fabs(sigma)\n"), "knows no math")
-    check(tab, ENDLESS, "loop turns")
+    limits = "from coolant.exercises import endless\nendless.MOST_TURNS = {}\n"
+    check(tab, limits.format(10_000) + ENDLESS, "loop turns")
     slow_turns = ENDLESS.replace("pass", "print(np.ones(10**5).sum())")
-    sooner = "from coolant.exercises import endless\nendless.MOST_SECONDS = 0.2\n"
+    sooner = limits.format(10**9) + "endless.MOST_SECONDS = 0.2\n"
     assert len(check(tab, sooner + slow_turns, "seconds")) < 9000
     tab.driver.execute_script("localStorage['coolant/1/passed/scale'] = 'scale = max'")
     check(tab, "scale = max", "passed an earlier check, but not this one")

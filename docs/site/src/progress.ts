@@ -4,7 +4,7 @@ import * as store from "./store";
 
 /** The names of each page's exercises, from arrival.py. */
 const exercises: Record<string, string[]> = JSON.parse(
-  document.getElementById("exercises")?.textContent ?? "{}",
+  document.getElementById("exercises-by-page")?.textContent ?? "{}",
 );
 
 const namesAt = (link: HTMLAnchorElement) => exercises[link.pathname.split("/").at(-1) ?? ""] ?? [];
