@@ -116,7 +116,8 @@ def _probe_for_a_leak(answer: Function) -> None:
         error <= baseline,
         "your predictions were good. Then we added some extreme rows to `new_x`, and your RMSE on "
         f"the same trials as before {score}. A prediction must not depend on the other rows of "
-        "`new_x`: that is a leak. Check that μ and σ come from `x` alone.",
+        "`new_x`, since that is a leak. Check that μ and σ come from `x` alone. If they do, your "
+        "training may succeed with only some seeds.",
     )
 
 

@@ -333,7 +333,8 @@ except KeyboardInterrupt as stop:
 @pytest.mark.skipif(sys.platform != "linux", reason="needs process groups, and workers that fork")
 def test_stopping_the_documented_pool_prints_no_traceback():
     page = (ROOT / "docs" / "search-results.md").read_text(encoding="utf-8")
-    script = POOLED.format(pool=re.search(r"with (ProcessPoolExecutor.*) as pool", page)[1])
+    pool = re.search(r"(?s)with (ProcessPoolExecutor.*?) as pool", page)[1]
+    script = POOLED.format(pool=pool)
     ended = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, start_new_session=True
     )
