@@ -48,3 +48,9 @@ def test_a_kernel_gets_the_help_and_runs_no_file_beside_the_notebook(tmp_path):
     }
     assert "explain" in said["hooks"] and "explain" not in said["names"]
     assert not (tmp_path / "ran").exists()
+
+
+def test_binder_gets_the_same_jupyterlab_settings_as_the_command():
+    settings = "labconfig/default_setting_overrides.json"
+    for_binder = (ROOT / ".jupyter" / settings).read_bytes()
+    assert for_binder == (ROOT / "coolant" / "command" / settings).read_bytes()
