@@ -6,6 +6,7 @@ from jupyter_client.manager import KernelManager
 
 from coolant.command.kernels import KernelWithRestartHelp
 from coolant.command.restart_help import made_above
+from tests import ROOT
 
 
 @pytest.mark.parametrize(
