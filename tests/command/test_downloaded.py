@@ -32,6 +32,13 @@ def test_a_note_of_another_name_or_kind_is_left_out(tmp_path, capsys):
     assert not [*tmp_path.rglob("kept-*")]
 
 
+def test_a_stored_download_with_a_draft_and_an_edited_cell_opens_whole(tmp_path):
+    assert main(["import", str(DOWNLOAD.with_name("answers-v2-cells.json")), str(tmp_path)]) == 0
+    scaling = (tmp_path / "02_split_then_scale.ipynb").read_text(encoding="utf-8")
+    assert "return x / sigma - mu / sigma" in scaling
+    assert "experiment(hidden=3)" in (tmp_path / "00_start_here.ipynb").read_text(encoding="utf-8")
+
+
 def take_in_twice(folder, **parts):
     path = folder / "a.json"
     path.write_text(json.dumps(json.loads(DOWNLOAD.read_bytes()) | parts))

@@ -577,7 +577,7 @@ def test_a_learner_practises_alone_with_the_starting_notebook(tmp_path, capsys, 
     assert row.error > row.line > row.floor and row.mark < 1 and row.traps == ""
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", ["1", "2", "2-new-machines"])
 def test_a_stored_project_gets_the_same_mark(tmp_path, version):
     shutil.copytree(FIXTURES / f"project-v{version}", tmp_path, dirs_exist_ok=True)
     stored = pd.read_csv(tmp_path / "marks.csv")
