@@ -54,3 +54,14 @@ def descend(
             gradient = yield from batches.gradient(rows)
             # 3. Step downhill.
             optimizer.step(gradient, eta(epoch + share_done))
+
+
+def train_afresh(
+    network: Network, train: ScaledRows, validation: ScaledRows, settings: Settings, eta: Schedule
+) -> Iterator[float]:
+    """`descend` to the last epoch, with no loss curves for the caller. Yields the share done."""
+    progress = Progress.at_start(network, settings)
+    for epoch in descend(network, progress, train, validation, settings, eta, loss_rows=1):
+        if epoch == settings.epochs:
+            return
+        yield progress.epoch / settings.epochs

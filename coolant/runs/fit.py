@@ -17,11 +17,10 @@ from coolant.core.batches import Pausing
 from coolant.core.checks import Array
 from coolant.core.metrics import rmse
 from coolant.core.network import Network
-from coolant.core.progress import Progress
 from coolant.core.scaling import extremes
 from coolant.core.settings import Settings, check_size
 from coolant.core.threads import one_thread
-from coolant.core.training import ScaledRows, descend
+from coolant.core.training import ScaledRows, train_afresh
 from coolant.runs import interval
 from coolant.runs.fitted import Fit
 from coolant.runs.importance import importances, shuffled
@@ -199,16 +198,11 @@ def _train(
     network: Network, train: ScaledRows, validation: ScaledRows, settings: Settings
 ) -> Iterator[float]:
     """Train with a learning rate that falls to zero along a cosine. Yields the share done."""
-    progress = Progress.at_start(network, settings)
 
     def eta(epochs_done: float) -> float:
         return settings.learning_rate * (1 + math.cos(math.pi * epochs_done / settings.epochs)) / 2
 
-    # Only the validation loss is read, so one row will do for the training loss.
-    for epoch in descend(network, progress, train, validation, settings, eta, loss_rows=1):
-        if epoch == settings.epochs:
-            return
-        yield progress.epoch / settings.epochs
+    return train_afresh(network, train, validation, settings, eta)
 
 
 def _effects(network: Network, x: Array) -> Pausing[Array]:

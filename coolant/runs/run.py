@@ -201,9 +201,8 @@ class Training:
             if not self.finished:
                 self._train_until(should_pause)
         except BaseException as error:
-            self._steps = (
-                self._descend()
-            )  # an error ends a generator, so the next call needs a new one
+            # An error ends a generator, so the next call needs a new one.
+            self._steps = self._descend()
             if isinstance(error, FloatingPointError):
                 raise DivergedError(self.epoch + 1, True, self.model.losses, eta) from None
             raise

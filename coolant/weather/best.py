@@ -9,11 +9,10 @@ import pandas as pd
 from coolant.core.baselines import Predictor
 from coolant.core.checks import Array, Indices
 from coolant.core.network import Network
-from coolant.core.progress import Progress
 from coolant.core.scaling import Scaler
 from coolant.core.settings import Settings
 from coolant.core.threads import one_thread
-from coolant.core.training import descend
+from coolant.core.training import train_afresh
 from coolant.weather.imputation import Imputer, krige_from_imputed, linear_imputer, season
 from coolant.weather.splits import Days, Estimator, Split
 
@@ -113,11 +112,9 @@ def _fit_network(x: Array, y: Array, seed: int) -> Predictor:
     z = x_scaler.scale(x)
     targets = y_scaler.scale(y)
     network = Network(x.shape[1], settings.layers).randomise(seed)
-    progress = Progress.at_start(network, settings)
     one_row = (z[:1], targets[:1])  # in place of a validation set
     eta = settings.learning_rate
-    epochs = descend(network, progress, (z, targets), one_row, settings, lambda _: eta, loss_rows=1)
     with one_thread(), np.errstate(over="ignore"):
-        while next(epochs) != settings.epochs:
+        for _ in train_afresh(network, (z, targets), one_row, settings, lambda _: eta):
             pass
     return lambda rows: y_scaler.unscale(network.predict(x_scaler.scale(rows)))
