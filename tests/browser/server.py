@@ -99,14 +99,21 @@ def jupyter_server(python=sys.executable, app="lab", home=None):
         ]
         environment = os.environ | private_environment(home) | {"JUPYTER_TOKEN": server.token}
         environment["JUPYTER_CONFIG_PATH"] = str(PACKAGE / "command")  # as `coolant` sets it
-        with (home / "log").open("wb") as log:
-            process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
-        try:
-            wait_for(server, process, home / "log")
+        with running(server, command, environment, home / "log"):
             yield server
-        finally:
-            process.terminate()
-            process.wait()
+
+
+@contextmanager
+def running(server, command, environment, log):
+    """Start `command`, wait until `server` answers, and stop it afterwards."""
+    with log.open("wb") as file:
+        process = subprocess.Popen(command, env=environment, stdout=file, stderr=file)
+    try:
+        wait_for(server, process, log)
+        yield
+    finally:
+        process.terminate()
+        process.wait()
 
 
 def wait_for(server, process, log, path="status"):

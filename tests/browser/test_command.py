@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import subprocess
 import sys
 
 import pytest
@@ -12,7 +11,7 @@ from playwright.sync_api import expect
 from coolant.command.course_folder import hand_out
 
 from .driver import Notebook, new_page
-from .server import Server, free_port, private_environment, wait_for
+from .server import Server, free_port, private_environment, running
 
 pytestmark = pytest.mark.browser
 
@@ -35,14 +34,8 @@ def second_day(tmp_path):
     next(tmp_path.rglob("notification.jupyterlab-settings")).unlink()  # as for a new learner
     command = [sys.executable, "-m", "coolant", "start", folder, "--no-browser", f"--port={port}"]
     command.append("--ServerApp.jpserver_extensions=jupyter_lsp=False")  # it slows the start
-    with (tmp_path / "log").open("wb") as log:
-        process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
-    try:
-        wait_for(server, process, tmp_path / "log")
+    with running(server, command, environment, tmp_path / "log"):
         yield server
-    finally:
-        process.terminate()
-        process.wait()
 
 
 def cell_with(code, notebook):
